@@ -1,0 +1,1 @@
+"""People: roles, invitations, API tokens and the audit log."""

@@ -1,0 +1,1 @@
+"""Human labelling: studies, batches, seats and votes."""

@@ -1,0 +1,1 @@
+"""What is evaluated: benchmarks, scenes, runs, rollouts and their videos."""

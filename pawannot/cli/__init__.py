@@ -1,0 +1,65 @@
+"""The `pawannot` command. Results go to standard output, everything else to standard error."""
+
+import importlib
+import pkgutil
+import sys
+
+import click
+
+from evaluation.problems import Refusal
+from pawannot import __version__
+from pawannot.cli import commands
+from pawannot.cli.home import is_database_error, set_up_django
+
+
+class Commands(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return super().get_command(ctx, cmd_name) or django_command(cmd_name)
+
+
+def django_command(name: str) -> click.Command | None:
+    """Django's own commands that an operator or a developer needs, such as `check --deploy`."""
+    if name not in {
+        "check",
+        "clearsessions",
+        "dbshell",
+        "makemigrations",
+        "migrate",
+        "shell",
+        "showmigrations",
+    }:
+        return None
+
+    @click.command(name, context_settings={"ignore_unknown_options": True}, add_help_option=False)
+    @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+    def command(arguments: tuple[str, ...]) -> None:
+        from django.core.management import execute_from_command_line
+
+        set_up_django()
+        execute_from_command_line(["pawannot", name, *arguments])
+
+    return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="pawannot")
+def pawannot() -> None:
+    """Label PAWBench videos, judge them, and report how well the two agree.
+
+    Data is kept in $PAWANNOT_HOME (./pawannot-data). For a tour, run `pawannot demo`.
+    """
+
+
+for module in pkgutil.iter_modules(commands.__path__):
+    pawannot.add_command(importlib.import_module(f"{commands.__name__}.{module.name}").command)
+
+
+def main() -> None:
+    try:
+        pawannot(prog_name="pawannot")
+    except (Refusal, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except Exception as error:
+        if not is_database_error(error):
+            raise
+        sys.exit(f"Error: the database failed: {error}\nCheck PAWANNOT_DATABASE_URL and the free disk space.")

@@ -1,0 +1,1 @@
+"""A simulated benchmark, judge and crowd that exercise the whole product."""

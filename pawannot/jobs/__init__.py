@@ -1,0 +1,1 @@
+"""Background work, kept as database rows so that no crash loses any."""

@@ -1,0 +1,1 @@
+"""Machine labelling: judges and their verdicts."""

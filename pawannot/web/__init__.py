@@ -1,0 +1,1 @@
+"""The pages. Views parse, authorise, call one function and render."""

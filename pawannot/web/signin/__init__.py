@@ -1,0 +1,1 @@
+"""Getting in: passwords, invitations and batch links."""
