@@ -1,0 +1,67 @@
+"""When each frame of a video is shown, read from its packets without decoding them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from av.container import InputContainer
+from av.video.stream import VideoStream
+
+from evaluation import limits
+from evaluation.video import Undecodable
+
+# FFmpeg's own guess, for a stream that states no rate.
+DEFAULT_FPS = Fraction(25)
+
+
+@dataclass(frozen=True)
+class Timeline:
+    # The timestamps of the frames that are shown, in order, and the seconds that one tick lasts.
+    stamps: list[int]
+    tick: Fraction
+    stated_fps: Fraction
+    # Whether the packets come in another order than the frames are shown in.
+    reordered: bool
+
+    @property
+    def fps(self) -> Fraction:
+        """The stated rate where the frames bear it out, and else their average."""
+        steps, span = len(self.stamps) - 1, self.time(-1)
+        if span == 0 or abs(span * self.stated_fps - steps) < 0.5:
+            return self.stated_fps
+        return steps / span
+
+    @property
+    def seconds(self) -> float:
+        return float(len(self.stamps) / self.fps)
+
+    def time(self, index: int) -> Fraction:
+        return (self.stamps[index] - self.stamps[0]) * self.tick
+
+
+def read_timeline(container: InputContainer, stream: VideoStream) -> Timeline:
+    """Reads the container to its end. The header's frame count is no use: a trimmed MP4 overstates it."""
+    stamps: list[int] = []
+    for count, packet in enumerate(container.demux(stream)):
+        if count > limits.VIDEO_FRAMES:
+            raise Undecodable(f"it is over the limit of {limits.VIDEO_FRAMES:,} frames")
+        if packet.is_corrupt:
+            raise Undecodable("it is damaged or cut short")
+        if packet.size and not packet.is_discard:
+            # AVI keeps only the order of decoding, though that has the right count and spacing.
+            stamp = packet.dts if packet.pts is None or container.format.name == "avi" else packet.pts
+            stamps.append(len(stamps) if stamp is None else stamp)
+    if not stamps or stream.time_base is None:
+        raise Undecodable("it has no frames")
+    rate = stream.average_rate or stream.guessed_rate or DEFAULT_FPS
+    shown = sorted(stamps)
+    timeline = Timeline(
+        shown,
+        tick=Fraction(stream.time_base.numerator, stream.time_base.denominator),
+        stated_fps=Fraction(rate.numerator, rate.denominator),
+        reordered=shown != stamps,
+    )
+    if timeline.seconds > limits.VIDEO_SECONDS:
+        raise Undecodable(
+            f"its {timeline.seconds:,.0f} seconds are over the limit of {limits.VIDEO_SECONDS:,}"
+        )
+    return timeline
