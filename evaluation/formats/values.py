@@ -1,0 +1,78 @@
+"""Single values of users' files: names, repeat indices and spellings."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from evaluation.limits import HIGHEST_REPEAT_INDEX, LONGEST_NAME
+
+CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+# `1.000` is left out: in half of Europe it is a thousand.
+INDEX = re.compile(r"[rR]?0*([0-9]{1,9})(?:[.,](?:0|00|0{4,}))?")
+
+
+class BadValue(ValueError):
+    """One value is wrong. Whoever reads the file adds its name and the line."""
+
+
+def shown(value: object) -> str:
+    """A user's value for a message: quoted, with control characters spelled out, and never long."""
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:70]}..."
+
+
+def listed(names: Iterable[str], most: int = 12) -> str:
+    names = list(names)
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def parse_name(value: object, what: str) -> str:
+    """An id or a label. It is opaque text, also where JSON spells it as a whole number or a boolean."""
+    if isinstance(value, int):
+        value = str(value).lower()
+    if value is not None and not isinstance(value, str):
+        raise BadValue(f"{what} must be text, not {shown(value)}")
+    name = (value or "").strip()
+    if not name:
+        raise BadValue(f"{what} is missing")
+    if len(name) > LONGEST_NAME:
+        raise BadValue(f"{what} has {len(name):,} characters; the limit is {LONGEST_NAME}")
+    if CONTROL_CHARACTER.search(name):
+        raise BadValue(f"{what} {shown(name)} holds a control character")
+    return name
+
+
+def parse_index(value: object) -> int:
+    """A repeat index, spelled `7`, `7.0`, `007` or `r007`."""
+    if value in (None, ""):
+        raise BadValue("repeat_index is missing")
+    match = INDEX.fullmatch(str(value).strip())
+    if not match or int(match[1]) > HIGHEST_REPEAT_INDEX:
+        raise BadValue(f"repeat_index {shown(value)} is not a whole number from 0 to {HIGHEST_REPEAT_INDEX}")
+    return int(match[1])
+
+
+def folded(name: str) -> str:
+    """What is left of a name when letter case and the way that accents are encoded do not count."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+class Spellings:
+    """Known names, found exactly or else in another letter case: Excel turns `true` into `TRUE`."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = dict.fromkeys(names)
+        self.alike: dict[str, list[str]] = {}
+        for name in self.names:
+            self.alike.setdefault(folded(name), []).append(name)
+
+    def find(self, text: str) -> str | None:
+        if text in self.names:
+            return text
+        alike = self.alike.get(folded(text), [])
+        return alike[0] if len(alike) == 1 else None
