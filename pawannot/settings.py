@@ -1,21 +1,18 @@
 """Every setting, driven by the environment. docs/deployment.md lists the variables."""
 
 from datetime import timedelta
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import environ
 
 from pawannot import __version__
+from pawannot.assets import ASSETS
 from pawannot.home import home_folder, secret_key
 
 env = environ.Env()
 
 HOME = home_folder()
-PACKAGE = Path(__file__).resolve().parent
-# A wheel carries templates/, static/ and fixtures/ inside the package; a checkout has them beside it.
-ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 DEBUG = False
 SECRET_KEY = env.str("PAWANNOT_SECRET_KEY", "") or secret_key(HOME)
@@ -118,6 +115,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS / "templates"],
         "OPTIONS": {
+            "libraries": {"results": "pawannot.reports.filters"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

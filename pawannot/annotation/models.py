@@ -174,7 +174,16 @@ class Task(models.Model):
             models.UniqueConstraint(fields=["member", "rollout", "attempt"], name="one_task_per_clip"),
             models.CheckConstraint(condition=Q(panel=None) ^ Q(known_clip=None), name="panel_or_known_clip"),
         ]
-        indexes = [models.Index(fields=["member"], condition=Q(lease_until__isnull=False), name="held_tasks")]
+        indexes = [
+            models.Index(fields=["member"], condition=Q(lease_until__isnull=False), name="held_tasks"),
+            models.Index(
+                fields=["lease_until"], condition=Q(lease_until__isnull=False), name="expiring_tasks"
+            ),
+        ]
+
+    @property
+    def is_practice(self) -> bool:
+        return self.known_clip is not None and self.known_clip.kind == KnownClip.Kind.PRACTICE
 
 
 class Exclusion(models.Model):

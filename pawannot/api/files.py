@@ -1,6 +1,8 @@
 """Sending a stored file to someone who may see it."""
 
 import mimetypes
+from collections.abc import Iterable
+from typing import Any
 
 from django.core.files.storage import default_storage
 from django.http import (
@@ -10,6 +12,8 @@ from django.http import (
     HttpResponseRedirect,
     StreamingHttpResponse,
 )
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
 from werkzeug.exceptions import RequestedRangeNotSatisfiable
 from werkzeug.utils import send_file
 
@@ -19,11 +23,23 @@ from pawannot.catalog import media
 PASSED_HEADERS = ("Content-Type", "Content-Length", "Content-Range")
 
 
+class AnyAccept(DefaultContentNegotiation):
+    """For views that send a file: a browser asks for `video/*`, which no JSON renderer offers."""
+
+    def select_renderer(
+        self, request: Request, renderers: Iterable[Any], format_suffix: str | None = None
+    ) -> Any:
+        renderer = next(iter(renderers))
+        return renderer, renderer.media_type
+
+
 def stored_file_response(request: HttpRequest, name: str) -> HttpResponseBase:
     """The file with range support, which seeking needs, or a redirect to a short-lived signed URL."""
     if not media.is_local():
         return HttpResponseRedirect(default_storage.url(name))
-    environ = {"REQUEST_METHOD": "GET", "HTTP_RANGE": request.headers.get("Range")}
+    environ = {"REQUEST_METHOD": "GET"}
+    if "Range" in request.headers:
+        environ["HTTP_RANGE"] = request.headers["Range"]
     try:
         sent = send_file(default_storage.path(name), environ, mimetypes.guess_type(name)[0], etag=False)
     except RequestedRangeNotSatisfiable as error:

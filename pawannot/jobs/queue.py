@@ -18,6 +18,8 @@ logger = logging.getLogger(__name__)
 
 # Short, so that a killed process's jobs are soon free. A living process keeps renewing.
 LEASE = timedelta(seconds=15)
+# Set when the process is asked to stop: what is claimed is finished, and nothing more is claimed.
+stopping = threading.Event()
 
 
 def enqueue(kind: str, group: int, subjects: Iterable[int]) -> None:
@@ -44,6 +46,8 @@ class Shift:
 
     def claim(self, count: int = 1) -> list[int]:
         """Take up to `count` free jobs and return their subjects; none when there are no more."""
+        if stopping.is_set():
+            return []
         free = pending(self.kind, self.group).filter(is_free())
         with transaction.atomic():
             jobs = dict(

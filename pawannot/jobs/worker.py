@@ -10,12 +10,16 @@ from django.db import connection
 from django.utils.module_loading import import_string
 
 from pawannot.jobs.models import Job
-from pawannot.jobs.queue import Shift, is_free, pending, shift
+from pawannot.jobs.queue import Shift, is_free, pending, shift, stopping
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.5
 PAUSE_AFTER_ERROR_SECONDS = 10
+
+# The (kind, group) pairs that this process is working on.
+busy: set[tuple[str, int]] = set()
+busy_lock = threading.Lock()
 
 
 def work(kind: str, group: int) -> None:
@@ -33,23 +37,41 @@ def work_until_done(kind: str, group: int) -> None:
             time.sleep(POLL_SECONDS)
 
 
-def groups_with_free_jobs(kind: str) -> list[int]:
-    return list(Job.objects.filter(is_free(), kind=kind).values_list("group", flat=True).distinct())
+def work_in_background(kind: str, group: int) -> None:
+    """`work`, unless this process is at it already. After an error, the jobs are tried again later."""
+    with busy_lock:
+        if (kind, group) in busy:
+            return
+        busy.add((kind, group))
+    try:
+        work(kind, group)
+    except Exception:
+        logger.exception("The %s jobs of group %s stopped, and will be tried again", kind, group)
+        stopping.wait(PAUSE_AFTER_ERROR_SECONDS)
+    finally:
+        connection.close()
+        busy.remove((kind, group))
+
+
+def watch_for_jobs(start: Callable[[str, int], object]) -> None:
+    """In a thread, call `start` for each group with free jobs that this process is not working on."""
+
+    def watch() -> None:
+        while not stopping.wait(POLL_SECONDS):
+            try:
+                for kind, group in (
+                    set(Job.objects.filter(is_free()).values_list("kind", "group").distinct()) - busy
+                ):
+                    start(kind, group)
+            except Exception as error:
+                logger.warning("Could not start waiting jobs: %s", error)
+                connection.close()
+
+    threading.Thread(target=watch, name="job watcher", daemon=True).start()
 
 
 def start_in_process_worker() -> None:
-    """One thread a kind, so that a long judging run never keeps annotators waiting for clips."""
-    for kind in settings.JOB_HANDLERS:
-        threading.Thread(target=work_forever, args=[kind], name=f"{kind} jobs", daemon=True).start()
-
-
-def work_forever(kind: str) -> None:
-    while True:
-        try:
-            for group in groups_with_free_jobs(kind):
-                work(kind, group)
-        except Exception:
-            logger.exception("The %s jobs stopped, and will be tried again", kind)
-            connection.close()
-            time.sleep(PAUSE_AFTER_ERROR_SECONDS)
-        time.sleep(POLL_SECONDS)
+    """A thread for each group, so that a long judging run never keeps annotators waiting for clips."""
+    watch_for_jobs(
+        lambda *group: threading.Thread(target=work_in_background, args=group, daemon=True).start()
+    )

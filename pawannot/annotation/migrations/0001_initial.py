@@ -456,6 +456,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("lease_until__isnull", False)), fields=["member"], name="held_tasks"
             ),
         ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("lease_until__isnull", False)),
+                fields=["lease_until"],
+                name="expiring_tasks",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="task",
             constraint=models.UniqueConstraint(

@@ -1,0 +1,94 @@
+"""What the task endpoints take and give. Nothing here may tell a run, a verdict, a vote or a gold clip."""
+
+from typing import Any, Literal, NotRequired
+
+from rest_framework import serializers
+from typing_extensions import TypedDict
+
+from evaluation.answers import NO_OUTCOME
+from pawannot.annotation.dispatch import MOST_TASKS
+from pawannot.annotation.models import Task
+from pawannot.annotation.studies import LARGEST_INTEGER
+
+
+class Wanted(serializers.Serializer[Any]):
+    count = serializers.IntegerField(min_value=1, max_value=MOST_TASKS, default=1)
+
+
+class Ballot(serializers.Serializer[Any]):
+    answer = serializers.CharField(trim_whitespace=False)
+    milliseconds = serializers.IntegerField(
+        min_value=0, max_value=LARGEST_INTEGER, default=None, allow_null=True
+    )
+
+
+class ClipReport(serializers.Serializer[Any]):
+    problem = serializers.CharField(max_length=500, allow_blank=True, default="")
+
+
+class RubricSection(TypedDict):
+    heading: str
+    rules: list[str]
+
+
+class BlindScene(TypedDict):
+    id: str
+    title: str
+    action: str
+    question: str
+    image_url: str
+    rubric: list[RubricSection]
+
+
+class BlindTask(TypedDict):
+    id: str
+    video_url: str
+    answers: list[str]
+    frame_times: list[float]
+    practice: bool
+    scene: BlindScene
+
+
+class NextTasks(TypedDict):
+    state: Literal["ready", "waiting", "done"]
+    tasks: list[BlindTask]
+    reason: NotRequired[str]
+    completion_code: NotRequired[str]
+
+
+class Feedback(TypedDict):
+    correct: bool
+    answer: str
+    explanation: str
+
+
+class VoteReceipt(TypedDict):
+    counted: bool
+    feedback: NotRequired[Feedback]
+
+
+class OwnProgress(TypedDict):
+    answered: int
+    total: int
+
+
+def blind_task(task: Task) -> BlindTask:
+    scene = task.rollout.scene
+    url = f"/api/v1/tasks/{task.public_id}"
+    return {
+        "id": str(task.public_id),
+        "video_url": f"{url}/video/",
+        "answers": [*scene.labels, *NO_OUTCOME],
+        "frame_times": task.rollout.video.frame_times if task.rollout.video else [],
+        "practice": task.is_practice,
+        "scene": {
+            "id": scene.name,
+            "title": scene.title,
+            "action": scene.action,
+            "question": scene.outcome_rubric["question"],
+            "image_url": f"{url}/image/",
+            "rubric": [
+                {"heading": heading, "rules": rules} for heading, rules in scene.outcome_rubric["sections"]
+            ],
+        },
+    }

@@ -1,0 +1,68 @@
+import pytest
+
+from evaluation.problems import Conflict
+from pawannot.annotation.known_clips import add_known_clip, remove_known_clip
+from pawannot.annotation.models import Seat, Vote
+from pawannot.annotation.studies import set_quality
+from pawannot.catalog.models import Rollout
+from tests.support.factories import make_user
+from tests.support.labelling import Labeller, make_study, open_batch
+
+pytestmark = pytest.mark.django_db
+
+
+def with_known_clips(kind, count):
+    study = make_study(rollouts=4, panel_size=1)
+    for rollout in Rollout.objects.filter(scene__name="coin", repeat_index__lt=count):
+        add_known_clip(study=study, rollout=rollout, kind=kind, answer="tails", explanation="Why", actor=None)
+    labeller = Labeller(make_user("tester"))
+    open_batch(study, [labeller.user])
+    return study, labeller
+
+
+def practise(labeller, *answers):
+    tasks = labeller.ask(10)["tasks"]
+    assert [task["practice"] for task in tasks] == [True] * len(answers)
+    return [labeller.vote(task, answer)["feedback"] for task, answer in zip(tasks, answers, strict=True)]
+
+
+def test_practice_gives_feedback_and_a_second_try():
+    _, labeller = with_known_clips("practice", 2)
+    assert practise(labeller, "tails", "heads") == [
+        {"correct": True, "answer": "tails", "explanation": "Why"},
+        {"correct": False, "answer": "tails", "explanation": "Why"},
+    ]
+    practise(labeller, "tails", "tails")
+    assert [task["practice"] for task in labeller.label_everything()] == [False] * 6
+
+
+def test_failing_twice_ends_the_work_and_feedback_cannot_be_copied():
+    _, labeller = with_known_clips("practice", 1)
+    task = labeller.task()
+    labeller.vote(task, "heads")
+    labeller.vote(task, "tails", status=409)
+    assert labeller.report(labeller.task()).status_code == 204
+    assert labeller.idle() == ("done", "practice_failed")
+    assert not Seat.objects.exclude(annotator=None).exists()
+
+
+def test_gold_looks_like_its_neighbours_and_counts_in_no_panel():
+    study, labeller = with_known_clips("gold", 2)
+    set_quality(study=study, pass_mark=80, gold_rate=100, actor=None)
+    tasks = labeller.label_everything()
+    assert [task["scene"]["id"] for task in tasks] == ["coin"] * 4 + ["cup"] * 4
+    assert len({str(task).replace(task["id"], "") for task in tasks[:4]}) == 1
+    assert all(labeller.vote(task) == {"counted": True} for task in tasks)
+    assert Vote.objects.count() == study.panels.count() == 6
+
+
+def test_a_clip_that_people_have_seen_cannot_change_sides():
+    study, labeller = with_known_clips("practice", 1)
+    practise(labeller, "tails")
+    with pytest.raises(Conflict):
+        remove_known_clip(clip=study.known_clips.get(), actor=None)
+    labeller.vote(labeller.task())
+    with pytest.raises(Conflict):
+        add_known_clip(
+            study=study, rollout=Vote.objects.get().panel.rollout, kind="gold", answer="heads", actor=None
+        )
