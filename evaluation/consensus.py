@@ -63,6 +63,10 @@ class Panels:
     top_votes: coding.Integers
     states: "pd.Categorical[str]"
 
+    @property
+    def state_counts(self) -> dict[str, int]:
+        return {state.value: int((self.states == state).sum()) for state in State}
+
     def table(self) -> pd.DataFrame:
         """A tidy table in the shape of a judge's, with `state`, `votes` and `top_votes` beside `answer`.
 

@@ -2,13 +2,13 @@
 
 import math
 import statistics
-import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from evaluation.seeds import derived_seed
 from evaluation.undefined import Number, Undefined
 
 Z_95 = statistics.NormalDist().inv_cdf(0.975)
@@ -22,7 +22,7 @@ class Interval(NamedTuple):
 
 def random_stream(seed: int, *names: str) -> np.random.Generator:
     """A stream of its own for each thing drawn, so that adding a run or a scene moves no other's numbers."""
-    return np.random.default_rng([seed, *(zlib.crc32(name.encode()) for name in names)])
+    return np.random.default_rng(derived_seed(seed, *names))
 
 
 @dataclass(frozen=True)
