@@ -4,7 +4,7 @@ import math
 import statistics
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from evaluation.undefined import Number, Undefined
 
 Z_95 = statistics.NormalDist().inv_cdf(0.975)
 RESAMPLES = 2000
+
+Key = TypeVar("Key")
 
 
 class Interval(NamedTuple):
@@ -74,6 +76,6 @@ def mean_difference(differences: Collection[float]) -> MeanDifference:
     return MeanDifference(pairs, mean, Interval(mean - reach, mean + reach))
 
 
-def paired_difference(first: Mapping[str, float], second: Mapping[str, float]) -> MeanDifference:
-    """First minus second, over the scenes that both have a score for."""
-    return mean_difference([score - second[scene] for scene, score in first.items() if scene in second])
+def paired_difference(first: Mapping[Key, float], second: Mapping[Key, float]) -> MeanDifference:
+    """First minus second, over the scenes or cells that both have a score for."""
+    return mean_difference([score - second[key] for key, score in first.items() if key in second])
