@@ -1,5 +1,6 @@
 """A user's file as text."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -29,3 +30,7 @@ def read_text(path: Path, most_bytes: int = MOST_TEXT_BYTES) -> str:
     if match is None:
         raise bad_file(path, "this is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def in_line_order(problems: Iterable[Problem]) -> list[Problem]:
+    return sorted(problems, key=lambda problem: (str(problem.file), problem.line or 0))
