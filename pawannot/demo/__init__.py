@@ -1,1 +1,1 @@
-"""A simulated benchmark, judge and crowd that exercise the whole product."""
+"""`pawannot demo`: a simulated study, built by the same code as a real one, on a home of its own."""
