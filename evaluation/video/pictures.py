@@ -34,8 +34,8 @@ def jpeg(image: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
-def image_jpeg(content: bytes) -> bytes:
-    """An image file's picture, upright, and with none of its tags."""
+def upright_picture(content: bytes) -> Image.Image:
+    """An image file's picture in RGB, upright, and with none of its tags."""
     with Image.open(io.BytesIO(content)) as opened:
         image = ImageOps.exif_transpose(opened)
     if image.mode.startswith("I"):
@@ -43,7 +43,12 @@ def image_jpeg(content: bytes) -> bytes:
         image = image.point(lambda value: value / 257)
     image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     image.info.clear()
-    return jpeg(image.convert("RGB").resize(fitted(*image.size), Image.Resampling.LANCZOS))
+    return image.convert("RGB")
+
+
+def image_jpeg(content: bytes) -> bytes:
+    image = upright_picture(content)
+    return jpeg(image.resize(fitted(*image.size), Image.Resampling.LANCZOS))
 
 
 def frame_jpeg(frame: VideoFrame, pixel_aspect: Fraction, scaler: VideoReformatter) -> bytes:

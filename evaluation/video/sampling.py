@@ -40,6 +40,13 @@ def sample_indices(frames: int, fps: Fraction | float) -> list[int]:
     return sorted(timed | {0, frames // 2, frames - 1})
 
 
+def count_samples(path: Path) -> int:
+    """How many frames `sample_frames` gives, without decoding any."""
+    with open_video(path) as (container, stream):
+        timeline = read_timeline(container, stream)
+    return len(sample_indices(len(timeline.stamps), timeline.fps))
+
+
 def sample_frames(path: Path) -> list[Frame]:
     """The sampled frames, or `Undecodable`. Run it through `isolation`."""
     with open_video(path) as (container, stream):

@@ -24,8 +24,23 @@ class Migration(migrations.Migration):
                 ("base_url", models.TextField(blank=True)),
                 ("model", models.TextField(blank=True)),
                 ("api_key_env", models.TextField(blank=True)),
+                ("needs_key", models.BooleanField(default=False)),
+                ("readout_prompt", models.TextField(blank=True)),
+                ("audit_prompt", models.TextField(blank=True)),
                 ("prompt_hash", models.CharField(blank=True, max_length=64)),
+                ("max_tokens", models.PositiveIntegerField(default=2048)),
+                ("audit", models.BooleanField(default=True)),
+                ("concurrency", models.PositiveIntegerField(default=32)),
+                ("timeout", models.FloatField(default=120.0)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("tokens", models.PositiveBigIntegerField(default=0)),
+                ("run_study_id", models.PositiveBigIntegerField(null=True)),
+                ("run_started_at", models.DateTimeField(null=True)),
+                ("run_total", models.PositiveIntegerField(default=0)),
+                ("run_done", models.PositiveIntegerField(default=0)),
+                ("run_failed", models.PositiveIntegerField(default=0)),
+                ("error_code", models.CharField(blank=True, max_length=32)),
+                ("error", models.TextField(blank=True)),
             ],
         ),
         migrations.CreateModel(
@@ -62,6 +77,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "indexes": [models.Index(fields=["judge", "failure_code"], name="verdicts_by_failure")],
                 "constraints": [
                     models.UniqueConstraint(fields=("judge", "rollout"), name="one_verdict_per_rollout"),
                     models.CheckConstraint(

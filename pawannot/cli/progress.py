@@ -1,0 +1,65 @@
+"""Showing how a run of paid calls is going."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from evaluation.paweval.tally import Tally
+from pawannot.cli.options import tell
+
+# A terminal's line is redrawn. A log gets a new one, and so less often.
+TERMINAL_SECONDS = 0.5
+LOG_SECONDS = 10
+
+
+def describe(tally: Tally, seconds: float) -> str:
+    rate = tally.done / seconds if seconds else 0
+    left = timedelta(seconds=round((tally.total - tally.done) / rate)) if rate else "?"
+    pace = f"{rate:.1f}/s" if rate >= 1 else f"{rate * 60:.1f}/min"
+    cost = f"{tally.failed:,} failed, {tally.tokens:,} tokens"
+    return f"{tally.done:,}/{tally.total:,} done, {pace}, {left} left, {cost}"
+
+
+@contextmanager
+def showing(read: Callable[[], Tally]) -> Iterator[None]:
+    """Report `read()` on standard error while the block runs, and once at its end."""
+    from rich.console import Console
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+    from rich.table import Table
+
+    console = Console(stderr=True)
+    started = time.monotonic()
+    over = threading.Event()
+
+    def report(live: Live) -> None:
+        while not over.wait(TERMINAL_SECONDS if console.is_terminal else LOG_SECONDS):
+            tally = read()
+            line = describe(tally, time.monotonic() - started)
+            if console.is_terminal:
+                row = Table.grid(padding=(0, 1))
+                row.add_row(ProgressBar(tally.total, tally.done, width=16), line)
+                live.update(row, refresh=True)
+            else:
+                tell(line)
+
+    # A scheduler's polite request to end gets the same orderly stop as Ctrl-C.
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler) if in_main_thread else None
+    try:
+        with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
+            reporter = threading.Thread(target=report, args=[live], daemon=True)
+            reporter.start()
+            try:
+                yield
+            finally:
+                over.set()
+                reporter.join()
+    finally:
+        if in_main_thread:
+            signal.signal(signal.SIGTERM, before)
+        if (tally := read()).total:
+            tell(describe(tally, time.monotonic() - started))
