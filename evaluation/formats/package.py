@@ -10,7 +10,7 @@ from evaluation.formats.package_files import file_inside, hub_repository
 from evaluation.formats.rubrics import AUDIT, OUTCOME, with_default_rubrics, with_rubric
 from evaluation.formats.scenes import parse_scene, parse_text
 from evaluation.formats.text import bad_file
-from evaluation.formats.values import BadValue, folded, listed, parse_name, shown
+from evaluation.formats.values import BadValue, folded, listed, parse_name, parse_number, shown
 from evaluation.limits import HIGHEST_REPEAT_INDEX, MOST_SCENES
 from evaluation.problems import BadInput, Problem
 
@@ -62,9 +62,9 @@ def default_name(folder: Path) -> str:
 
 
 def parse_count(manifest: dict[str, Any], key: str, default: int, most: int) -> int:
-    value = default if manifest.get(key) is None else manifest[key]
-    if isinstance(value, bool) or not isinstance(value, int | float) or value % 1 or not 1 <= value <= most:
-        raise BadValue(f"{key} must be a whole number from 1 to {most:,}, not {shown(value)}")
+    value = parse_number(manifest.get(key, default))
+    if value is None or value % 1 or not 1 <= value <= most:
+        raise BadValue(f"{key} must be a whole number from 1 to {most:,}, not {shown(manifest[key])}")
     return int(value)
 
 

@@ -9,7 +9,7 @@ from evaluation.answers import NO_OUTCOME, OUT_OF_SCHEMA, ROLLOUT_KEY, UNREADABL
 from evaluation.benchmark import Benchmark
 from evaluation.formats.jsonl import read_jsonl
 from evaluation.formats.slots import Vocabularies, slot_name
-from evaluation.formats.values import BadValue, parse_index, parse_name, shown
+from evaluation.formats.values import BadValue, keyword, parse_index, parse_name, shown
 from evaluation.problems import BadInput, Problem
 
 if TYPE_CHECKING:
@@ -82,11 +82,14 @@ def read_rows(
     rows: dict[tuple[str, str, int], Row] = {}
     for path in map(Path, paths):
         try:
+            line, earlier_problems = 0, len(found)
             for line, record in read_jsonl(path, found):
                 try:
                     keep(rows, parse_row(record, vocabularies, (path, line)))
                 except BadValue as error:
                     found.append(Problem(path, line, str(error)))
+            if not line and len(found) == earlier_problems:
+                found.append(Problem(path, None, "there are no rows in it"))
         except BadInput as error:
             found += error.problems
     if found and problems is None:
@@ -108,18 +111,18 @@ def parse_row(record: dict[str, Any], vocabularies: Vocabularies, source: tuple[
     run = parse_name(record.get("model_or_lane"), "model_or_lane")
     scene = vocabularies.scene(record.get("scene_id"))
     row = Row(run, scene.scene_id, scene.track, parse_index(record.get("repeat_index")), source=source)
-    if record.get("track") not in (None, scene.track):
+    if keyword(record.get("track")) not in ("", scene.track):
         raise BadValue(f"track is {shown(record['track'])}, but scene {scene.scene_id} is on {scene.track}")
     for key in REPLIES:
         if not isinstance(record.get(key), dict | None):
             raise BadValue(f"{key} must be a JSON object, not {shown(record[key])}")
         setattr(row, key, record.get(key))
-    observation, label = record.get("observation"), record.get("outcome_label")
+    observation, label = keyword(record.get("observation")), record.get("outcome_label")
     if observation == "outcome":
         row.answer = vocabularies.answer(scene, label, "outcome_label")
     elif observation not in ("null_observation", "infrastructure_failure"):
         expected = "outcome, null_observation or infrastructure_failure"
-        raise BadValue(f"observation must be {expected}, not {shown(observation)}")
+        raise BadValue(f"observation must be {expected}, not {shown(record.get('observation'))}")
     elif label not in (None, ""):
         raise BadValue(
             f"a row whose observation is {observation} has no outcome_label, but this has {shown(label)}"

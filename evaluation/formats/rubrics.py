@@ -11,7 +11,7 @@ from evaluation.answers import OUT_OF_SCHEMA
 from evaluation.benchmark import Rubric, Scene
 from evaluation.formats.jsonl import UNSTORABLE
 from evaluation.formats.text import bad_file, read_text
-from evaluation.formats.values import Spellings, listed, shown
+from evaluation.formats.values import Spellings, folded, listed, shown
 from evaluation.limits import DEEPEST_NESTING, MOST_DOCUMENT_BYTES, MOST_RUBRIC_RULES
 from evaluation.problems import Problem
 
@@ -70,7 +70,7 @@ def with_default_rubrics(scene: Scene) -> Scene:
 def with_rubric(scene: Scene, path: Path, axis: str, warnings: list[Problem]) -> Scene:
     file = RubricFile(path, read_yaml(path))
     for key, expected in (("scene_id", scene.scene_id), ("axis", axis)):
-        if file.text(key) not in ("", expected):
+        if folded(file.text(key)) not in ("", folded(expected)):
             raise bad_file(path, f"{key} is {shown(file.text(key))}, but the file's place says {expected}")
     if axis == AUDIT:
         return replace(scene, audit_rubric=Rubric("", file.sections()))

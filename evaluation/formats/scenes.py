@@ -10,7 +10,7 @@ from evaluation.answers import NO_OUTCOME
 from evaluation.benchmark import Scene, Track
 from evaluation.formats.package_files import check_image, file_inside
 from evaluation.formats.text import read_text
-from evaluation.formats.values import BadValue, listed, parse_name, shown
+from evaluation.formats.values import BadValue, keyword, listed, parse_name, parse_number, shown
 from evaluation.limits import MOST_DOCUMENT_BYTES, MOST_LABELS
 
 T = TypeVar("T")
@@ -63,7 +63,7 @@ def parse_scene_id(value: object) -> str:
 
 def parse_track(value: object) -> Track:
     try:
-        return Track(str(value).strip().lower())
+        return Track(keyword(value))
     except ValueError:
         raise BadValue(f"split must be calibration or coverage, not {shown(value)}") from None
 
@@ -108,12 +108,14 @@ def parse_labels(value: object) -> tuple[str, ...]:
 def parse_reference(value: object, labels: tuple[str, ...]) -> tuple[float, ...]:
     if not isinstance(value, dict):
         raise BadValue("a calibration scene needs a reference_distribution, from label to probability")
-    shares = {label.strip(): share for label, share in value.items()}
-    if unknown := [shown(label) for label in shares if label not in labels]:
-        raise BadValue(f"reference_distribution has {listed(unknown)}, which outcome_labels lacks")
-    for label, share in shares.items():
-        if isinstance(share, bool) or not isinstance(share, int | float) or not 0 <= share <= 1:
-            raise BadValue(f"the probability of {label} must be a number from 0 to 1, not {shown(share)}")
+    shares = {}
+    for key, given in value.items():
+        label, share = parse_name(key, "a label"), parse_number(given)
+        if label not in labels:
+            raise BadValue(f"reference_distribution has {shown(label)}, which outcome_labels lacks")
+        if share is None or not 0 <= share <= 1:
+            raise BadValue(f"the probability of {label} must be a number from 0 to 1, not {shown(given)}")
+        shares[label] = share
     total = math.fsum(shares.values())
     if abs(total - 1) > ROUNDING:
         raise BadValue(f"reference_distribution sums to {total:.6g}, not to 1")

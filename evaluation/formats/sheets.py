@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
@@ -17,6 +18,7 @@ Line = tuple[int, Sequence[str]]
 HeaderTest = Callable[[Sequence[str]], bool]
 
 DELIMITERS = ",;\t|"
+SPACE_AFTER_QUOTES = re.compile(f'("[^"]*")(?: +(?=[{DELIMITERS}]|$))?', re.MULTILINE)
 ZIP_SIGNATURE, OLD_OFFICE_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -31,8 +33,11 @@ def lines_from_header(path: Path, is_header: HeaderTest) -> Iterator[Line]:
 
 
 def csv_lines(path: Path, is_header: HeaderTest) -> Iterator[Line]:
+    text = read_text(path)
+    if '" ' in text:
+        text = SPACE_AFTER_QUOTES.sub(r"\1", text)
     # A StringIO would hold four bytes a character.
-    lines = io.TextIOWrapper(io.BytesIO(read_text(path).encode()), "utf-8")
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
     start = 1
     try:
         for start, line in enumerate(islice(lines, MOST_LINES_ABOVE_HEADER + 1), 1):

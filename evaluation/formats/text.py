@@ -26,7 +26,15 @@ def check_size(path: Path, most_bytes: int) -> None:
 def read_text(path: Path, most_bytes: int = MOST_TEXT_BYTES) -> str:
     """The file's text, with `\\n` for every kind of line end."""
     check_size(path, most_bytes)
-    match = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=10).best()
+    # Judging no more than one byte makes it take the first encoding that fits, so UTF-8 is never misread.
+    match = from_bytes(
+        path.read_bytes(),
+        steps=1,
+        chunk_size=1,
+        threshold=10,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
     if match is None:
         raise bad_file(path, "this is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")

@@ -37,7 +37,8 @@ def parse_name(value: object, what: str) -> str:
         value = str(value).lower()
     if value is not None and not isinstance(value, str):
         raise BadValue(f"{what} must be text, not {shown(value)}")
-    name = (value or "").strip()
+    # macOS spells an accent as a character of its own.
+    name = unicodedata.normalize("NFC", (value or "").strip())
     if not name:
         raise BadValue(f"{what} is missing")
     if len(name) > LONGEST_NAME:
@@ -55,6 +56,18 @@ def parse_index(value: object) -> int:
     if not match or int(match[1]) > HIGHEST_REPEAT_INDEX:
         raise BadValue(f"repeat_index {shown(value)} is not a whole number from 0 to {HIGHEST_REPEAT_INDEX}")
     return int(match[1])
+
+
+def parse_number(value: object) -> float | None:
+    """A JSON number, also in quotes, as converters from spreadsheets write it. None for anything else."""
+    if isinstance(value, str) and re.fullmatch(r" *[0-9]{0,9}\.?[0-9]{1,20} *", value):
+        return float(value)
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else None
+
+
+def keyword(value: object) -> str:
+    """One of a format's own words, such as a track, in whichever case it was typed."""
+    return "" if value is None else str(value).strip().lower()
 
 
 def folded(name: str) -> str:

@@ -1,6 +1,7 @@
 """`votes.csv`: one vote a line."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,7 @@ from evaluation.benchmark import Benchmark
 from evaluation.formats.slots import Vocabularies, slot_name
 from evaluation.formats.tables import read_cells
 from evaluation.formats.text import bad_file
-from evaluation.formats.values import BadValue, parse_index, parse_name
+from evaluation.formats.values import BadValue, Spellings, folded, parse_index, parse_name
 from evaluation.problems import Problem
 
 COLUMNS = ["model", "scene_id", "repeat_index", "annotator", "answer"]
@@ -33,7 +34,7 @@ class VoteFile:
         self.problems.append(Problem(self.path, line, message))
 
 
-def read_votes(path: Path, benchmark: Benchmark) -> VoteFile:
+def read_votes(path: Path, benchmark: Benchmark, known_runs: Iterable[str] = ()) -> VoteFile:
     """A line that repeats another counts once. One that contradicts another is a problem."""
     table = read_cells(path, COLUMNS, aliases=OTHER_HEADINGS)
     if not table.rows and not table.problems:
@@ -41,9 +42,21 @@ def read_votes(path: Path, benchmark: Benchmark) -> VoteFile:
     votes = VoteFile(path, {}, {}, table.problems)
     vocabularies = Vocabularies(benchmark)
 
+    runs = Spellings(known_runs)
+    new_runs: dict[str, str] = {}
+
+    @cache
+    def run_of(text: str) -> str:
+        name = parse_name(text, "model")
+        if known := runs.find(name):
+            return known
+        if (other := new_runs.setdefault(folded(name), name)) != name:
+            raise BadValue(f"the models {name} and {other} differ only in letter case; spell them one way")
+        return name
+
     @cache
     def slot_of(run: str, scene_id: str, index: str) -> tuple[str, str, int]:
-        return parse_name(run, "model"), vocabularies.scene(scene_id).scene_id, parse_index(index)
+        return run_of(run), vocabularies.scene(scene_id).scene_id, parse_index(index)
 
     @cache
     def answer_of(scene_id: str, text: str) -> str:

@@ -38,7 +38,7 @@ def import_votes(
     """Makes the study, of the file's rollouts, and the annotators, where they are new."""
     check_name(study_name)
     value = benchmark.as_value()
-    votes = read_votes(path, value)
+    votes = read_votes(path, value, benchmark.runs.values_list("name", flat=True))
     warnings: list[Problem] = []
     with transaction.atomic():
         lock_benchmark(benchmark, value)

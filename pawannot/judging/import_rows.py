@@ -38,8 +38,6 @@ def import_rows(
     problems: list[Problem] = []
     warnings: list[Problem] = []
     rows = read_rows(paths, value, problems)
-    if not rows and not problems:
-        problems += [Problem(path, None, "there are no rows in it") for path in paths]
     try:
         plan_lines = read_plan(plan, value) if plan else []
     except BadInput as error:
