@@ -1,1 +1,1 @@
-"""Folders sent from a browser or a script, staged until they can be imported whole."""
+"""Folders and files brought through the browser or the API, staged and then imported."""
