@@ -7,8 +7,17 @@ from pathlib import Path
 from filelock import FileLock
 
 
+def home_path() -> Path:
+    return Path(os.environ.get("PAWANNOT_HOME") or "pawannot-data").expanduser().resolve()
+
+
+def has_home() -> bool:
+    """Whether there is stored data to look in. Asking makes none."""
+    return bool(os.environ.get("PAWANNOT_DATABASE_URL")) or home_path().is_dir()
+
+
 def home_folder() -> Path:
-    home = Path(os.environ.get("PAWANNOT_HOME") or "pawannot-data").expanduser().resolve()
+    home = home_path()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     return home
 

@@ -1,23 +1,18 @@
-"""The production web server, with the worker beside it when there is no broker."""
+"""The production web server."""
 
-import multiprocessing
 import os
 import socket
 import sys
-import threading
-from typing import Any
 
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 from django.db import connections
-from django.urls import get_resolver
 from granian.constants import Interfaces
 from granian.log import LogLevels
 from granian.server import Server
 
 from evaluation.problems import Refusal
 from pawannot.address import remember_address
-from pawannot.jobs.worker import start_in_process_worker
+from pawannot.wsgi import load_application
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # Each thread keeps a database connection, and PostgreSQL allows a hundred by default.
@@ -29,13 +24,10 @@ def serve(host: str, port: int, processes: int = 1) -> None:
     interface = claim_address(host, port)
     if host not in LOOPBACK and not settings.PUBLIC_URL:
         # Whoever opens the server to a network is reached by names that we cannot know.
-        settings.ALLOWED_HOSTS.append("*")
         os.environ["PAWANNOT_ALLOWED_HOSTS"] = "*"
-    name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    address = f"http://{name}:{port}"
+    address = address_of(host, port)
     remember_address(address)
     print(f"Serving at {settings.PUBLIC_URL or address} (Ctrl-C stops)", file=sys.stderr)
-    # A forked process must not share this one's connections.
     connections.close_all()
     Server(
         "pawannot",
@@ -52,6 +44,11 @@ def serve(host: str, port: int, processes: int = 1) -> None:
     ).serve(target_loader=load_application, wrap_loader=False)
 
 
+def address_of(host: str, port: int) -> str:
+    name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return f"http://{name}:{port}"
+
+
 def claim_address(host: str, port: int) -> str:
     """Granian shares a port with whatever already listens there, so find out first."""
     try:
@@ -60,21 +57,3 @@ def claim_address(host: str, port: int) -> str:
             return str(probe.getsockname()[0])
     except OSError as error:
         raise Refusal(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port.") from None
-
-
-def load_application() -> Any:
-    """Runs in each web process."""
-    application = get_wsgi_application()
-    # Import every view now, so that nobody's first request waits for it.
-    get_resolver().check()
-    threading.Thread(target=exit_with_parent, daemon=True).start()
-    if not settings.BROKER_URL:
-        start_in_process_worker()
-    return application
-
-
-def exit_with_parent() -> None:
-    """After `kill -9` of the server, an orphan would keep its port."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -6,11 +6,21 @@ from urllib.parse import urlsplit
 
 import environ
 
+from evaluation.problems import Refusal
 from pawannot import __version__
 from pawannot.assets import ASSETS
 from pawannot.home import home_folder, secret_key
 
 env = environ.Env()
+
+
+def url_setting(variable: str, *schemes: str) -> str:
+    """A mistyped URL is refused. Falling back to the default would put data where nobody looks for it."""
+    url: str = env.str(variable, "")
+    if url and urlsplit(url).scheme not in schemes:
+        raise Refusal(f"{variable} must start with {schemes[0]}://, or be left unset.")
+    return url
+
 
 HOME = home_folder()
 
@@ -38,7 +48,7 @@ INSTALLED_APPS = [
 
 # Database
 
-DATABASE_URL = env.str("PAWANNOT_DATABASE_URL", "")
+DATABASE_URL = url_setting("PAWANNOT_DATABASE_URL", "postgres", "postgresql", "sqlite")
 database: dict[str, Any] = (
     env.db_url_config(DATABASE_URL)
     if DATABASE_URL
@@ -56,7 +66,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Media
 
-STORAGE_URL = urlsplit(env.str("PAWANNOT_STORAGE_URL", ""))
+STORAGE_URL = urlsplit(url_setting("PAWANNOT_STORAGE_URL", "s3"))
 MEDIA_ROOT = HOME / "media"
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
@@ -75,7 +85,7 @@ if STORAGE_URL.scheme == "s3":
 
 # Background work: each kind of job, and the function that does it.
 
-BROKER_URL = env.str("PAWANNOT_BROKER_URL", "")
+BROKER_URL = url_setting("PAWANNOT_BROKER_URL", "redis", "rediss")
 JOB_HANDLERS = {
     "clip": "pawannot.annotation.clips.prepare_clips",
     "upload": "pawannot.uploads.importing.import_uploads",
@@ -84,7 +94,7 @@ JOB_HANDLERS = {
 
 # Web
 
-PUBLIC_URL = env.str("PAWANNOT_URL", "").rstrip("/")
+PUBLIC_URL = url_setting("PAWANNOT_URL", "https", "http").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("PAWANNOT_ALLOWED_HOSTS", default=[])]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
@@ -100,6 +110,7 @@ ROOT_URLCONF = "pawannot.web.urls"
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "pawannot.web.request_log.log_requests",
     "pawannot.web.policy.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -115,7 +126,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS / "templates"],
         "OPTIONS": {
-            "libraries": {"results": "pawannot.reports.filters"},
+            "libraries": {"results": "pawannot.reports.filters", "console": "pawannot.web.console.filters"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -151,6 +162,13 @@ AXES_LOCKOUT_TEMPLATE = "signin/locked.html"
 
 # API
 
+REQUESTS_PER_MINUTE = env.int("PAWANNOT_REQUESTS_PER_MINUTE", 20_000)
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    }
+}
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "pawannot.api.access.TokenAuthentication",
@@ -160,6 +178,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["pawannot.api.throttle.AccountThrottle"],
     "EXCEPTION_HANDLER": "pawannot.api.errors.explain",
 }
 SPECTACULAR_SETTINGS = {

@@ -30,4 +30,6 @@ def revoke_tokens(*, user: User, actor: User | None) -> int:
 
 
 def token_holder(secret: str) -> User | None:
-    return User.objects.filter(tokens__digest=digest(secret), is_active=True).first()
+    # Plain SQL, since every API call starts here.
+    holder = "SELECT * FROM accounts_user WHERE id = (SELECT user_id FROM accounts_token WHERE digest = %s)"
+    return next((user for user in User.objects.raw(holder, [digest(secret)]) if user.is_active), None)

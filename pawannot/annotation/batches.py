@@ -10,8 +10,9 @@ from pawannot.accounts import audit
 from pawannot.accounts.models import Role, User
 from pawannot.annotation.clips import request_clips
 from pawannot.annotation.models import Batch, Member, Panel, Seat, Study, Task
-from pawannot.annotation.seats import chunks, lock_study, release_tasks
+from pawannot.annotation.seats import lock_study, release_tasks
 from pawannot.annotation.studies import check_range
+from pawannot.bulk import chunks, insert_rows
 
 
 def unbatched_panels(study: Study) -> QuerySet[Panel]:
@@ -36,16 +37,21 @@ def create_batch(
     Member.objects.bulk_create(Member(batch=batch, annotator=user) for user in dict.fromkeys(annotators))
     for chunk in chunks(panel_ids):
         Panel.objects.filter(id__in=chunk).update(batch=batch)
-        # A panel with imported votes has its seats already.
-        seats = Seat.objects.filter(panel_id__in=chunk)
-        seats.update(batch=batch)
-        seated = set(seats.values_list("panel_id", flat=True))
-        Seat.objects.bulk_create(
-            Seat(panel_id=panel_id, number=number, panel_size=study.panel_size, batch=batch)
-            for panel_id in chunk
-            if panel_id not in seated
-            for number in range(1, study.panel_size + 1)
-        )
+    # A panel with imported votes has its seats already.
+    seats = Seat.objects.filter(panel__batch=batch)
+    seats.update(batch=batch)
+    seated = set(seats.values_list("panel_id", flat=True))
+    numbers = range(1, study.panel_size + 1)
+    insert_rows(
+        Seat,
+        ["panel_id", "number", "panel_size", "batch_id"],
+        (
+            (id_, number, study.panel_size, batch.id)
+            for id_ in panel_ids
+            if id_ not in seated
+            for number in numbers
+        ),
+    )
     request_clips(batch.id, batch.panels.all())
     audit.record(actor, f"Opened {batch}: {batch.size:,} videos for {listed(annotators)}")
     return batch

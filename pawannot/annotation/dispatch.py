@@ -1,113 +1,103 @@
 """Handing out clips. There is one way: members take seats from their batch's queue, under a lease."""
 
 import random
-from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
 
+from pawannot import sql
 from pawannot.accounts.models import User
-from pawannot.annotation.models import Batch, Exclusion, KnownClip, Member, Seat, Task
-from pawannot.annotation.practice import practice_tasks
-from pawannot.annotation.seats import lock_study, release_tasks
+from pawannot.annotation import leases
+from pawannot.annotation.leases import Clip, HeldTask
+from pawannot.annotation.membership import SEAT_IS_FOR_MEMBER, Membership, memberships
+from pawannot.annotation.models import Batch, Member
+from pawannot.annotation.practice import practice_clips
+from pawannot.annotation.seats import lock_study
 
-LEASE = timedelta(minutes=10)
 MOST_TASKS = 100
 
 
-def memberships(annotator: User) -> QuerySet[Member]:
-    """The batches that this person may work on, oldest first."""
-    excluded = Exclusion.objects.filter(annotator=annotator).values("study")
-    return (
-        Member.objects.filter(annotator=annotator)
-        .exclude(standing=Member.Standing.REMOVED)
-        .exclude(batch__study__in=excluded)
-        .select_related("batch__study")
-        .order_by("batch_id")
-    )
-
-
-def claimable_seats(member: Member) -> QuerySet[Seat]:
-    """Unanswered seats in panels where the member has no seat, and whose clip they did not report."""
-    own_seat = Seat.objects.filter(panel=OuterRef("panel"), annotator_id=member.annotator_id)
-    own_report = Task.objects.filter(panel=OuterRef("panel"), member=member, problem__gt="")
-    return Seat.objects.filter(~Exists(own_seat), ~Exists(own_report), batch_id=member.batch_id, answer="")
-
-
-@transaction.atomic
-def next_tasks(*, annotator: User, count: int) -> list[Task]:
+def next_tasks(*, annotator: User, count: int) -> list[HeldTask]:
     """Up to `count` unanswered tasks: first those already held, whose leases this renews, then new ones."""
-    studies = list(Member.objects.filter(annotator=annotator).values_list("batch__study_id", flat=True))
-    lock_study(*studies)
-    now = timezone.now()
-    held = Task.objects.filter(member__annotator=annotator, lease_until__isnull=False)
-    holding = list(held.order_by("id").values_list("id", "member_id"))
-    held.update(lease_until=now + LEASE)
-    expired = Task.objects.filter(lease_until__lt=now)
-    for study_id in set(expired.values_list("member__batch__study_id", flat=True)).intersection(studies):
-        release_tasks(study_id, expired.filter(member__batch__study_id=study_id))
+    studies = {member.study_id for member in memberships(annotator)}
 
-    task_ids = [task_id for task_id, _ in holding[:count]]
-    for member in memberships(annotator).filter(batch__state=Batch.State.OPEN):
-        own = sum(member_id == member.id for _, member_id in holding)
-        tasks = new_tasks(member, count - len(task_ids), own)
-        for task in tasks:
-            task.lease_until = now + LEASE
-        # A task whose lease once ran out is taken up again under its old id.
-        Task.objects.bulk_create(
-            tasks,
-            update_conflicts=True,
-            unique_fields=["member", "rollout", "attempt"],
-            update_fields=["lease_until"],
-        )
-        task_ids += [task.id for task in tasks]
-    found = Task.objects.select_related("rollout__scene", "rollout__video", "known_clip").in_bulk(task_ids)
-    return [found[task_id] for task_id in task_ids]
+    def open_memberships() -> list[Membership]:
+        return [m for m in memberships(annotator) if m.state == Batch.State.OPEN and m.study_id in studies]
+
+    with transaction.atomic():
+        lock_study(*studies)
+        members = open_memberships()
+        held = {member.id: leases.renew(member.id) for member in members}
+        if leases.release_expired(studies):
+            members = open_memberships()
+        task_ids = [task_id for own in held.values() for task_id in own][:count]
+        for member in members:
+            clips = new_clips(member, wanted=count - len(task_ids), held=len(held.get(member.id, ())))
+            task_ids += [leases.hold(member.id, clip) for clip in clips]
+    return [leases.describe(task_id) for task_id in task_ids]
 
 
-def new_tasks(member: Member, wanted: int, held: int) -> list[Task]:
-    if member.standing == Member.Standing.NEW and (practice := practice_tasks(member)):
+def new_clips(member: Membership, wanted: int, held: int) -> list[Clip]:
+    if member.standing == Member.Standing.NEW and (practice := practice_clips(member)):
         return practice[:wanted]
-    if member.batch.quota is not None:
-        wanted = min(wanted, member.batch.quota - member.answered - held)
-    if member.standing != Member.Standing.QUALIFIED or wanted <= 0 or member.cursor == member.batch.queue_end:
+    if member.quota is not None:
+        wanted = min(wanted, member.quota - member.answered - held)
+    if member.standing != Member.Standing.QUALIFIED or member.cursor == member.queue_end:
         return []
-    return take_seats(member, wanted)
-
-
-def take_seats(member: Member, wanted: int) -> list[Task]:
-    study = member.batch.study
-    queue = claimable_seats(member).filter(place__gt=member.cursor).order_by("place")
-    rows = queue.values_list("place", "id", "panel_id", "panel__rollout_id")[: wanted * study.panel_size]
-    one_seat_a_panel = {place: seat for place, *seat in rows}
-    tasks: list[Task] = []
-    seat_ids = []
-    for place, (seat_id, panel_id, rollout_id) in one_seat_a_panel.items():
-        if len(tasks) < wanted and random.randrange(100) < study.gold_rate:
-            tasks += unseen_gold(member, like=rollout_id, besides=tasks)
-        if len(tasks) == wanted:
-            break
-        tasks.append(Task(member=member, rollout_id=rollout_id, panel_id=panel_id))
-        seat_ids.append(seat_id)
-        member.cursor = place or 0
-    if len(tasks) < wanted:
-        member.cursor = member.batch.queue_end
-    Seat.objects.filter(id__in=seat_ids).update(annotator_id=member.annotator_id, place=None)
-    member.save(update_fields=["cursor"])
-    return tasks
-
-
-def unseen_gold(member: Member, like: int, besides: list[Task]) -> list[Task]:
-    """At most one gold clip, of the same scene as the rollout `like`, so that it does not stand out."""
-    seen = Task.objects.filter(
-        Q(answer__gt="") | Q(problem__gt="") | Q(lease_until__isnull=False),
-        known_clip=OuterRef("id"),
-        member__annotator_id=member.annotator_id,
+    clips: list[Clip] = []
+    while len(clips) < wanted and (seat := next_seat(member)):
+        seat_id, place, clip = seat
+        if random.randrange(100) < member.gold_rate:
+            clips += [gold for gold in unseen_gold(member, like=clip) if gold not in clips][:1]
+        if len(clips) < wanted:
+            sql.change(
+                "UPDATE annotation_seat SET annotator_id = %(annotator)s, place = NULL WHERE id = %(seat)s",
+                annotator=member.annotator_id,
+                seat=seat_id,
+            )
+            member.cursor = place
+            clips.append(clip)
+    sql.change(
+        "UPDATE annotation_member SET cursor = %(cursor)s WHERE id = %(member)s",
+        cursor=member.queue_end if len(clips) < wanted else member.cursor,
+        member=member.id,
     )
-    clips = KnownClip.objects.filter(
-        ~Exists(seen), study_id=member.batch.study_id, kind=KnownClip.Kind.GOLD, rollout__scene__rollouts=like
-    ).exclude(rollout__in=[task.rollout_id for task in besides])
-    return [
-        Task(member=member, rollout_id=clip.rollout_id, known_clip=clip) for clip in clips.order_by("?")[:1]
-    ]
+    return clips
+
+
+def next_seat(member: Membership) -> tuple[int, int, Clip] | None:
+    """The id, place and clip of the first seat past the member's cursor that they may take."""
+    seats = sql.select(
+        f"""
+        SELECT seat.id, seat.place, panel.rollout_id, panel.id
+        FROM annotation_seat seat JOIN annotation_panel panel ON panel.id = seat.panel_id
+        WHERE seat.batch_id = %(batch)s AND seat.place > %(cursor)s AND {SEAT_IS_FOR_MEMBER}
+        ORDER BY seat.place LIMIT 1
+        """,
+        batch=member.batch_id,
+        cursor=member.cursor,
+        member=member.id,
+        annotator=member.annotator_id,
+    )
+    return next(((seat_id, place, Clip(*clip)) for seat_id, place, *clip in seats), None)
+
+
+def unseen_gold(member: Membership, like: Clip) -> list[Clip]:
+    """Of the same scene as `like`, so that it does not stand out, in random order."""
+    clips = sql.select(
+        """
+        SELECT known.rollout_id, known.id
+        FROM annotation_knownclip known JOIN catalog_rollout rollout ON rollout.id = known.rollout_id
+        WHERE known.study_id = %(study)s AND known.kind = 'gold'
+          AND rollout.scene_id = (SELECT scene_id FROM catalog_rollout WHERE id = %(like)s)
+          AND NOT EXISTS (
+              SELECT 1 FROM annotation_task task JOIN annotation_member member ON member.id = task.member_id
+              WHERE task.known_clip_id = known.id AND member.annotator_id = %(annotator)s
+                AND (task.answer <> '' OR task.problem <> '' OR task.lease_until IS NOT NULL)
+          )
+        ORDER BY random()
+        """,
+        study=member.study_id,
+        like=like.rollout_id,
+        annotator=member.annotator_id,
+    )
+    return [Clip(rollout_id, known_clip_id=known_id) for rollout_id, known_id in clips]

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from django.db.models import Count, Q
+from django.db.models import Count
 
+from pawannot import sql
 from pawannot.accounts.models import User
-from pawannot.annotation.dispatch import claimable_seats, memberships
-from pawannot.annotation.models import Batch, Member, Seat, Task
+from pawannot.annotation.membership import SEAT_IS_FOR_MEMBER, Membership, memberships
+from pawannot.annotation.models import Batch, KnownClip, Member, Seat, Task
 
 
 class Reason(StrEnum):
@@ -37,33 +38,47 @@ class Idle:
 
 def why_idle(annotator: User) -> Idle:
     """Call when `next_tasks` gave nothing."""
-    reasons = {member: batch_reason(member) for member in memberships(annotator)}
+    reasons = [(batch_reason(member), member) for member in memberships(annotator)]
     # The excluded are told no more than that their work is over.
     otherwise = Reason.FINISHED if annotator.memberships.exists() else Reason.NO_BATCH
     codes = [
-        member.batch.completion_code
-        for member, reason in reasons.items()
-        if reason in (Reason.QUOTA, Reason.FINISHED) and member.answered and member.batch.completion_code
+        member.completion_code
+        for reason, member in reasons
+        if reason in (Reason.QUOTA, Reason.FINISHED) and member.answered and member.completion_code
     ]
-    return Idle(min(reasons.values(), key=list(Reason).index, default=otherwise), codes[-1] if codes else "")
+    reason = min((reason for reason, _ in reasons), key=list(Reason).index, default=otherwise)
+    return Idle(reason, codes[-1] if codes else "")
 
 
-def batch_reason(member: Member) -> Reason:
-    batch = member.batch
+def batch_reason(member: Membership) -> Reason:
     if member.standing == Member.Standing.FAILED:
         return Reason.PRACTICE_FAILED
-    if batch.quota is not None and member.answered >= batch.quota:
+    if member.quota is not None and member.answered >= member.quota:
         return Reason.QUOTA
-    if batch.state == Batch.State.CLOSED:
+    if member.state == Batch.State.CLOSED:
         return Reason.FINISHED
-    seats = claimable_seats(member).filter(panel__parked_because="")
-    # A seat passes from unsettled to queued, so looking in this order cannot miss one on its way.
-    unsettled = seats.filter(place=None)[:1]
-    if not unsettled and not seats.filter(place__gt=member.cursor).exists():
+    # One statement, so that a seat on its way from held to queued is seen as one or the other.
+    seats_for_member = f"""
+        SELECT seat.annotator_id, seat.place
+        FROM annotation_seat seat JOIN annotation_panel panel ON panel.id = seat.panel_id
+        WHERE seat.batch_id = %(batch)s AND panel.parked_because = '' AND {SEAT_IS_FOR_MEMBER}
+    """
+    seat = sql.select(
+        f"""
+        {seats_for_member} AND seat.place IS NULL AND seat.answer = ''
+        UNION ALL {seats_for_member} AND seat.place > %(cursor)s
+        LIMIT 1
+        """,
+        batch=member.batch_id,
+        cursor=member.cursor,
+        member=member.id,
+        annotator=member.annotator_id,
+    )
+    if not seat:
         return Reason.FINISHED
-    if batch.state == Batch.State.PAUSED:
+    if member.state == Batch.State.PAUSED:
         return Reason.PAUSED
-    return Reason.PREPARING if unsettled and unsettled[0].annotator_id is None else Reason.HELD
+    return Reason.PREPARING if seat == [(None, None)] else Reason.HELD
 
 
 @dataclass(frozen=True)
@@ -74,27 +89,24 @@ class Progress:
 
 
 def progress(annotator: User) -> Progress:
-    members = memberships(annotator).exclude(batch__state=Batch.State.CLOSED)
+    members = [member for member in memberships(annotator) if member.state != Batch.State.CLOSED]
     answered = sum(member.answered for member in members)
     return Progress(answered, answered + sum(map(tasks_left, members)))
 
 
-def tasks_left(member: Member) -> int:
+def tasks_left(member: Membership) -> int:
     """A panel's free seats are taken to be shared evenly by the members who have none in it."""
-    batch = member.batch
-    colleagues = batch.members.filter(standing__in=[Member.Standing.NEW, Member.Standing.QUALIFIED]).count()
-    spare = 0 if batch.quota else max(0, colleagues - batch.study.panel_size)
-    queued = Seat.objects.filter(batch=batch, place__gt=member.cursor).values("place")
-    preparing = Seat.objects.filter(
-        batch=batch, place=None, answer="", annotator=None, panel__parked_because=""
+    working = [Member.Standing.NEW, Member.Standing.QUALIFIED]
+    colleagues = Member.objects.filter(batch_id=member.batch_id, standing__in=working).count()
+    spare = 0 if member.quota else max(0, colleagues - member.panel_size)
+    seats = Seat.objects.filter(batch_id=member.batch_id)
+    queued = seats.filter(place__gt=member.cursor).values("place")
+    preparing = seats.filter(place=None, answer="", annotator=None, panel__parked_because="").values("panel")
+    share = sum(
+        free / (free + spare)
+        for by_panel in (queued, preparing)
+        for free in by_panel.annotate(free=Count("*")).values_list("free", flat=True)
     )
-    left = round(
-        sum(
-            free / (free + spare)
-            for seats in (queued, preparing.values("panel"))
-            for free in seats.annotate(free=Count("*")).values_list("free", flat=True)
-        )
-    )
-    held = Task.objects.filter(~Q(known_clip__kind="practice"), member=member, lease_until__isnull=False)
-    left += held.count()
-    return left if batch.quota is None else max(0, min(left, batch.quota - member.answered))
+    held = Task.objects.filter(member_id=member.id, lease_until__isnull=False)
+    left = round(share) + held.exclude(known_clip__kind=KnownClip.Kind.PRACTICE).count()
+    return left if member.quota is None else max(0, min(left, member.quota - member.answered))

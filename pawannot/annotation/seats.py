@@ -6,29 +6,21 @@ free seats share one place in the queue.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 from django.db import connection
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from pawannot.annotation.models import Batch, Exclusion, Panel, Seat, Study, Task, Vote
-
-Item = TypeVar("Item")
-
-# SQLite limits the values in one statement.
-IDS_PER_QUERY = 5000
-
-
-def chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    return (items[start : start + IDS_PER_QUERY] for start in range(0, len(items), IDS_PER_QUERY))
+from pawannot import sql
+from pawannot.annotation.models import Batch, Exclusion, Panel, Seat, Task, Vote
+from pawannot.bulk import chunks
 
 
 def lock_study(*study_ids: int) -> None:
     """Call first in a transaction; the lock lasts until it ends. On SQLite the transaction is the lock."""
     if connection.features.has_select_for_update:
-        studies = Study.objects.select_for_update(no_key=True).filter(id__in=study_ids)
-        list(studies.order_by("id").values_list("id"))
+        for study_id in sorted(study_ids):
+            sql.select("SELECT 1 FROM annotation_study WHERE id = %(id)s FOR NO KEY UPDATE", id=study_id)
 
 
 def queue_free_seats(batch_id: int, panel_ids: Sequence[int]) -> None:

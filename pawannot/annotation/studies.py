@@ -11,6 +11,7 @@ from pawannot.accounts.models import User
 from pawannot.accounts.users import check_name
 from pawannot.annotation.models import Panel, Study
 from pawannot.annotation.sampling import draw_sample
+from pawannot.bulk import insert_rows
 from pawannot.catalog.models import Benchmark
 
 LARGEST_PANEL = 99
@@ -57,7 +58,7 @@ def create_study(
             )
         except IntegrityError:
             raise Conflict(f"There is already a study named {name!r}.") from None
-        Panel.objects.bulk_create(Panel(study=study, rollout_id=rollout_id) for rollout_id in rollout_ids)
+        insert_rows(Panel, ["study_id", "rollout_id"], ((study.id, id_) for id_ in rollout_ids))
         audit.record(actor, f"Created the study {name}, of {len(rollout_ids):,} videos")
     return study
 

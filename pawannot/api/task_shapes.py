@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from evaluation.answers import NO_OUTCOME
 from pawannot.annotation.dispatch import MOST_TASKS
-from pawannot.annotation.models import Task
+from pawannot.annotation.leases import HeldTask
 from pawannot.annotation.studies import LARGEST_INTEGER
 
 
@@ -72,23 +72,20 @@ class OwnProgress(TypedDict):
     total: int
 
 
-def blind_task(task: Task) -> BlindTask:
-    scene = task.rollout.scene
+def blind_task(task: HeldTask) -> BlindTask:
     url = f"/api/v1/tasks/{task.public_id}"
     return {
         "id": str(task.public_id),
         "video_url": f"{url}/video/",
-        "answers": [*scene.labels, *NO_OUTCOME],
-        "frame_times": task.rollout.video.frame_times if task.rollout.video else [],
+        "answers": [*task.labels, *NO_OUTCOME],
+        "frame_times": task.frame_times,
         "practice": task.is_practice,
         "scene": {
-            "id": scene.name,
-            "title": scene.title,
-            "action": scene.action,
-            "question": scene.outcome_rubric["question"],
+            "id": task.scene_id,
+            "title": task.title,
+            "action": task.action,
+            "question": task.rubric["question"],
             "image_url": f"{url}/image/",
-            "rubric": [
-                {"heading": heading, "rules": rules} for heading, rules in scene.outcome_rubric["sections"]
-            ],
+            "rubric": [{"heading": heading, "rules": rules} for heading, rules in task.rubric["sections"]],
         },
     }

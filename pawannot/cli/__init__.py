@@ -11,24 +11,39 @@ from pawannot import __version__
 from pawannot.cli import commands
 from pawannot.cli.home import is_database_error, set_up_django
 
+# A command is named after its module, but for `import`, which Python keeps for itself.
+MODULES = {
+    "import" if module.name == "import_files" else module.name.replace("_", "-"): module.name
+    for module in pkgutil.iter_modules(commands.__path__)
+}
+DJANGO_COMMANDS = (
+    "check",
+    "clearsessions",
+    "dbshell",
+    "makemigrations",
+    "migrate",
+    "shell",
+    "showmigrations",
+)
+
 
 class Commands(click.Group):
+    """Loads only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(MODULES)
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return super().get_command(ctx, cmd_name) or django_command(cmd_name)
+        if cmd_name in MODULES:
+            command: click.Command = importlib.import_module(
+                f"{commands.__name__}.{MODULES[cmd_name]}"
+            ).command
+            return command
+        return django_command(cmd_name) if cmd_name in DJANGO_COMMANDS else None
 
 
-def django_command(name: str) -> click.Command | None:
+def django_command(name: str) -> click.Command:
     """Django's own commands that an operator or a developer needs, such as `check --deploy`."""
-    if name not in {
-        "check",
-        "clearsessions",
-        "dbshell",
-        "makemigrations",
-        "migrate",
-        "shell",
-        "showmigrations",
-    }:
-        return None
 
     @click.command(name, context_settings={"ignore_unknown_options": True}, add_help_option=False)
     @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
@@ -48,10 +63,6 @@ def pawannot() -> None:
 
     Data is kept in $PAWANNOT_HOME (./pawannot-data). For a tour, run `pawannot demo`.
     """
-
-
-for module in pkgutil.iter_modules(commands.__path__):
-    pawannot.add_command(importlib.import_module(f"{commands.__name__}.{module.name}").command)
 
 
 def main() -> None:
