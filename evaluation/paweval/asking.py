@@ -13,6 +13,8 @@ Value = TypeVar("Value")
 
 # Asking again in other words cannot help with these.
 FINAL = ("reply_truncated", "content_filtered")
+# These may be a provider's passing fault and not the model's view, so they get the reminders twice.
+GLITCHES = ("empty_reply", "malformed_reply")
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def ask(
 ) -> Asked[Value]:
     """Ask once, and again with each reminder for as long as `read` raises `CallFailed`."""
     provenance: dict[str, Any] = {"replies": 0, "prompt_tokens": 0, "completion_tokens": 0}
-    for reminder in (None, *reminders):
+    for attempt, reminder in enumerate((None, *reminders, *reminders)):
         sent = [*parts, reminder.text] if reminder else parts
         try:
             reply = client.complete(
@@ -59,6 +61,6 @@ def ask(
             return Asked(read(reply.text), "", provenance)
         except CallFailed as error:
             failure = error
-        if failure.code in FINAL:
+        if failure.code in FINAL or (attempt >= len(reminders) and failure.code not in GLITCHES):
             break
     return Asked(None, failure.code, {**provenance, "failure_code": failure.code, "error": str(failure)})

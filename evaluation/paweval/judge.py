@@ -22,6 +22,8 @@ from evaluation.vlm.transport import Part
 UNDECODABLE_VIDEO = "undecodable_video"
 # So many failed readouts in a row are the endpoint's or the prompt's doing, not the videos'.
 MOST_FAILURES_IN_A_ROW = 20
+# A model that fails its first so many audits cannot write one, and is not paid to try again.
+AUDIT_TRIALS = 5
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class VideoJudge:
     def __init__(self, settings: JudgeSettings) -> None:
         self.settings = settings
         self.client = Client(settings.endpoint, settings.concurrency, settings.max_tokens, settings.timeout)
-        self.failures_in_a_row = 0
+        self.failures_in_a_row = self.audits_failed = self.audits_read = 0
 
     def judge(
         self, scene: Scene, source_jpeg: bytes, video: Path, earlier: Judgment | None = None
@@ -102,8 +104,16 @@ class VideoJudge:
         )
 
     def audit(self, scene: Scene, shown: list[Part], judgment: Judgment) -> Judgment:
+        if self.audits_failed >= AUDIT_TRIALS and not self.audits_read:
+            skipped = {
+                "failure_code": "audit_skipped",
+                "error": f"The first {AUDIT_TRIALS} audits all failed.",
+            }
+            return replace(judgment, provenance={**judgment.provenance, "audit": skipped})
         prompt = prompts.fill(self.settings.prompts.audit, scene, scene.audit_rubric)
         asked = ask(self.client, [*shown, prompt], partial(read_audit, scene=scene), prompts.AUDIT_REMINDERS)
+        self.audits_failed += asked.value is None
+        self.audits_read += asked.value is not None
         provenance = {**judgment.provenance, "audit": asked.provenance}
         return replace(judgment, trustworthiness_audit=asked.value, provenance=provenance)
 

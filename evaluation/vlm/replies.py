@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from evaluation.formats.jsonl import UNSTORABLE
 from evaluation.vlm.failures import CallFailed, Transient, error_message, http_failure
 
 
@@ -88,4 +89,4 @@ def text_of(content: Any) -> str:
 
 def storable(text: str) -> str:
     """PostgreSQL holds no NUL, and UTF-8 no half of a surrogate pair."""
-    return re.sub("[\0\ud800-\udfff]", "\ufffd", text)
+    return UNSTORABLE.sub("\ufffd", text)

@@ -7,14 +7,15 @@ import click
 from django.conf import settings as django_settings
 from django.db import connection
 
+from evaluation.formats.slots import slot_name
 from evaluation.formats.values import counted
 from evaluation.paweval.settings import JudgeSettings
-from evaluation.paweval.tally import Tally, list_failures
+from evaluation.paweval.tally import Tally
 from evaluation.problems import Refusal
 from pawannot.annotation.models import Study
 from pawannot.catalog.models import Benchmark
 from pawannot.cli.options import tell
-from pawannot.cli.progress import showing
+from pawannot.cli.progress import INTERRUPTED, showing, tell_failures
 from pawannot.cli.vlm_options import endpoint_from, with_flags
 from pawannot.jobs.worker import work_until_done
 from pawannot.judging import judges
@@ -110,9 +111,7 @@ def run(judge: Judge, benchmark: Benchmark, study_id: int | None, limit: int | N
     except KeyboardInterrupt:
         # Left queued, they would be paid for by the next `serve`, unasked.
         stop_judging(judge=judge)
-        raise Refusal(
-            "Interrupted. The verdicts so far are saved: run the command again to resume."
-        ) from None
+        raise Refusal(INTERRUPTED) from None
     conclude(Judge.objects.get(id=judge.id))
 
 
@@ -124,10 +123,17 @@ def conclude(judge: Judge) -> None:
     progress = judge_progress(judge)
     click.echo(f"The judge {judge.name} has {counted(progress.judged, 'verdict')}.")
     failed_audits = judge.verdicts.filter(failure_code="", trust="", provenance__has_key="audit")
-    if judge.audit and (count := failed_audits.count()):
-        tell(f"{counted(count, 'audit')} failed, which changes no score.")
+    failures = {code: (count, example(judge, code)) for code, count in progress.failures.items()}
+    tell_failures(failures, failed_audits.count())
     if judge.run_failed:
-        example = judge.verdicts.exclude(failure_code="").values_list("provenance__error", flat=True).last()
-        raise Refusal(list_failures(progress.failures, str(example or "")))
+        raise Refusal(f"No verdict for {counted(judge.run_failed, 'video')}. Run the command again to retry.")
     if judge.run_done < judge.run_total:
         raise Refusal("The run was stopped from elsewhere before its end. Run the command again to resume.")
+
+
+def example(judge: Judge, failure_code: str) -> str:
+    columns = ("rollout__run__name", "rollout__scene__name", "rollout__repeat_index", "provenance")
+    run, scene_id, index, provenance = judge.verdicts.filter(failure_code=failure_code).values_list(*columns)[
+        0
+    ]
+    return f"{slot_name(run, scene_id, index)}. {(provenance or {}).get('error', '')}"

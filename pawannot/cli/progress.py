@@ -3,16 +3,19 @@
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
 
+from evaluation.formats.values import counted
 from evaluation.paweval.tally import Tally
 from pawannot.cli.options import tell
 
 # A terminal's line is redrawn. A log gets a new one, and so less often.
 TERMINAL_SECONDS = 0.5
 LOG_SECONDS = 10
+
+INTERRUPTED = "Interrupted. The verdicts so far are saved: run the command again to resume."
 
 
 def describe(tally: Tally, seconds: float) -> str:
@@ -63,3 +66,11 @@ def showing(read: Callable[[], Tally]) -> Iterator[None]:
             signal.signal(signal.SIGTERM, before)
         if (tally := read()).total:
             tell(describe(tally, time.monotonic() - started))
+
+
+def tell_failures(failures: Mapping[str, tuple[int, str]], failed_audits: int) -> None:
+    """From each failure code's count and one of its cases."""
+    if failed_audits:
+        tell(f"{counted(failed_audits, 'audit')} failed, which changes no score.")
+    for code, (count, example) in sorted(failures.items()):
+        tell(f"{code}: {counted(count, 'rollout')}, such as {example}".strip())
