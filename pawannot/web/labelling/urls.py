@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pawannot.web.labelling import page
+
+urlpatterns = [path("", page.label, name="label")]

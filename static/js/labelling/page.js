@@ -1,0 +1,13 @@
+// Finding and making the page's elements. Text only ever goes in as text.
+
+export const byId = (id) => document.getElementById(id);
+
+export const meta = (name) => document.querySelector(`meta[name="${name}"]`).content;
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export const openDialog = () => document.querySelector("dialog[open]");
