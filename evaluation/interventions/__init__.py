@@ -1,0 +1,1 @@
+"""What moves a generator's distribution: conditions, targets, controls and training shares."""
