@@ -13,9 +13,11 @@ from typing import Any
 
 import click
 
-from pawannot.demo.pixel_judge import known_scenes, read_pictures
+from pawannot.demo.pixel_judge import read_pictures
 
 MODEL = "simulated-judge"
+# One request at a time, or each of the first few dozen would draw every scene for itself.
+LOOKING = threading.Lock()
 
 
 def pictures(request: Any) -> list[bytes]:
@@ -36,7 +38,8 @@ class Completions(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         try:
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            content = json.dumps(read_pictures(pictures(request)))
+            with LOOKING:
+                content = json.dumps(read_pictures(pictures(request)))
         except (LookupError, TypeError, ValueError, OSError):
             self.answer(400, {"error": {"message": "Send a chat completion with pictures as data URLs."}})
         else:
@@ -63,7 +66,6 @@ class Server(ThreadingHTTPServer):
 @contextmanager
 def running_endpoint(port: int = 0) -> Iterator[str]:
     """Serve on a thread, by default on any free port, and give the base URL."""
-    known_scenes()
     with Server(("127.0.0.1", port), Completions) as server:
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:

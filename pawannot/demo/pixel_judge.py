@@ -1,6 +1,6 @@
 """A stand-in for a VLM, which knows the simulated scenes by sight and follows the red object in them.
 
-It is given pictures and nothing else. It reads the last frame, so it is fooled by an object that drifts
+It is given pictures and nothing else. It reads the last frames, so it is fooled by an object that drifts
 after it has come to rest, and it looks at a quarter of the size, so it can miss a faint twin or a close call.
 """
 
@@ -53,7 +53,7 @@ def find_red(pixels: Pixels) -> Sighting:
 
 def read_pictures(files: Sequence[bytes]) -> dict[str, Any]:
     """One reply to both of PAWEval's questions, since it cannot read which of them was asked."""
-    source, *frames = (glance(Image.open(io.BytesIO(file))) for file in files)
+    source, *frames = (glance(Image.open(io.BytesIO(file))) for file in [files[0], *files[1:][-2:]])
     difference, scene_id = min((abs(source - known).mean(), name) for name, known in known_scenes().items())
     if difference > MOST_DIFFERENCE or not frames:
         return reply("NOT_READABLE", "This is not a video of a scene that I know.", grounded=False)
@@ -65,7 +65,7 @@ def read_pictures(files: Sequence[bytes]) -> dict[str, Any]:
     if last.amount > 1.5 * whole:
         return reply("OUT_OF_SCHEMA", "The last frame has two of the object.", flaw="OBJECT_DUPLICATED")
     label = list(true_odds(scene_id))[stage_of(scene_id).read(last.place)]
-    jumped = any(abs(sighting.place - last.place) > 30 for sighting in earlier[-1:])
+    jumped = any(abs(sighting.place - last.place) > 30 for sighting in earlier)
     seen = f"In the last frame the object is at x={last.place.real:.0f}, y={last.place.imag:.0f}."
     return reply("IN_SCHEMA", seen, label=label, flaw="OBJECT_JUMPED" if jumped else "")
 
