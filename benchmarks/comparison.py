@@ -1,5 +1,6 @@
 """One row of the table that `make bench` prints."""
 
+import math
 from dataclasses import dataclass
 
 
@@ -12,10 +13,15 @@ class Comparison:
     ours: float
     peer: str
     theirs: float
-    # How many times better we mean to be.
+    # How many times better we mean to be. Infinity: ours must be zero.
     target: float
     more_is_better: bool = False
 
     @property
     def ratio(self) -> float:
-        return self.ours / self.theirs if self.more_is_better else self.theirs / self.ours
+        better, worse = (self.ours, self.theirs) if self.more_is_better else (self.theirs, self.ours)
+        return better / worse if worse else math.inf
+
+    @property
+    def met(self) -> bool:
+        return self.ratio >= self.target
