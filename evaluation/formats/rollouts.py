@@ -32,7 +32,8 @@ def find_rollouts(folder: Path | str, benchmark: Benchmark) -> Found:
     """Raises `BadInput` where two files claim one rollout."""
     scene_ids = Spellings(benchmark.scenes)
     by_scene: dict[str, dict[int, Path]] = {scene_id: {} for scene_id in benchmark.scenes}
-    skipped, problems = [], []
+    skipped: list[Problem] = []
+    problems = []
     for entry in visible(Path(folder)):
         scene_id = scene_ids.find(entry.name) if entry.is_dir() else None
         if scene_id is None:

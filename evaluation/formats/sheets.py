@@ -5,13 +5,17 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from evaluation.formats.text import bad_file, check_size, read_text
 from evaluation.formats.values import listed
 from evaluation.limits import MOST_LINES_ABOVE_HEADER, MOST_TEXT_BYTES, MOST_WORKBOOK_BYTES, in_words
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 Line = tuple[int, Sequence[str]]
 # Says whether a line is the header. It is shown every candidate.
@@ -41,21 +45,22 @@ def csv_lines(path: Path, is_header: HeaderTest) -> Iterator[Line]:
     start = 1
     try:
         for start, line in enumerate(islice(lines, MOST_LINES_ABOVE_HEADER + 1), 1):
-            for delimiter in DELIMITERS:
-                if not is_header(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))):
-                    continue
+            splits = {delimiter: next(reader([line], delimiter)) for delimiter in DELIMITERS}
+            if fitting := [delimiter for delimiter, cells in splits.items() if is_header(cells)]:
                 # Strict, or one stray quote would swallow the lines below it.
-                reader = csv.reader(
-                    chain([line], lines), delimiter=delimiter, skipinitialspace=True, strict=True
-                )
+                rows = reader(chain([line], lines), max(fitting, key=lambda d: len(splits[d])), strict=True)
                 header_line = start
-                for cells in reader:
+                for cells in rows:
                     yield start, cells
-                    start = header_line + reader.line_num
+                    start = header_line + rows.line_num
                 return
     except csv.Error as error:
         message = f'cannot be read as CSV ({error}); look for a stray ", and write one inside a cell as ""'
         raise bad_file(path, message, start) from None
+
+
+def reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> "Reader":
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def workbook_lines(path: Path, is_header: HeaderTest) -> Iterator[Line]:
@@ -82,18 +87,18 @@ def workbook_lines(path: Path, is_header: HeaderTest) -> Iterator[Line]:
 def read_sheets(path: Path, is_header: HeaderTest) -> dict[str, list[Line]]:
     from openpyxl import load_workbook
 
-    tables = {}
+    tables: dict[str, list[Line]] = {}
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
             # The size that a sheet declares is often wrong, and would cut rows off.
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             rows = ([cell_text(value) for value in row] for row in sheet.iter_rows(values_only=True))
             lines = enumerate(rows, 1)
             for number, cells in islice(lines, MOST_LINES_ABOVE_HEADER + 1):
                 if is_header(cells):
                     tables[sheet.title] = [(number, cells), *lines]
                     break
-    return dict(tables)
+    return tables
 
 
 def cell_text(value: object) -> str:

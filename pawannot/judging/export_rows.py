@@ -19,9 +19,9 @@ def row_lines(judge: Judge, benchmark: Benchmark) -> Iterator[str]:
     rows = verdicts.values_list(*slot, "answer", "failure_code", *replies).iterator(LINES_PER_BLOCK)
     while block := list(islice(rows, LINES_PER_BLOCK)):
         lines = []
-        for row in block:
-            extra = {"provenance": row[8], "notice": benchmark.notice}
-            lines.append(
-                json_line(Row(*row[:8], {key: part for key, part in extra.items() if part}).to_json())
-            )
+        for *fields, provenance in block:
+            row = Row(*fields)  # type: ignore[arg-type]
+            extra = {"provenance": provenance, "notice": benchmark.notice}
+            row.extra = {key: value for key, value in extra.items() if value}
+            lines.append(json_line(row.to_json()))
         yield "".join(lines)

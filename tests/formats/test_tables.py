@@ -64,6 +64,11 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, form):
     assert table[COLUMNS].to_numpy().tolist() == ROWS
 
 
+@pytest.mark.parametrize("content", ["name\nann\n", "Name;\nann;\n", "name\t\nann\t\n"])
+def test_a_table_of_one_column_keeps_no_delimiter_in_its_cells(tmp_path, content):
+    assert read_table(write(tmp_path / "names.csv", content), ["name"])["name"].tolist() == ["ann"]
+
+
 def test_lines_are_those_that_an_editor_shows(tmp_path):
     path = write(tmp_path / "table.csv", 'Title\n\nitem,note\n1,"two\nlines"\n\n2,\n')
     table = read_table(path, ["item"], optional=["absent"])
