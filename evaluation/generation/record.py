@@ -2,13 +2,35 @@
 
 import json
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from evaluation.formats.plans import PlanLine
-from evaluation.problems import Conflict
+from evaluation.problems import Conflict, Problem
 
 RECORD_NAME = "generation.json"
+
+
+def read_record(folder: Path) -> tuple[dict[str, Any], dict[str, str]] | None:
+    """The settings, and the prompts by repeat index."""
+    with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
+        record = json.loads((folder / RECORD_NAME).read_bytes())
+        return dict(record["settings"]), dict(record["prompts"])
+    return None
+
+
+def other_plans(output: Path, plan: Sequence[PlanLine]) -> list[Problem]:
+    """Scenes that were generated from other prompts. Their following rate would be wrong, and look right."""
+    records = {scene_id: read_record(output / scene_id) for scene_id in {line.scene_id for line in plan}}
+    differing = dict.fromkeys(
+        line.scene_id
+        for line in plan
+        if (record := records[line.scene_id])
+        and record[1].get(str(line.repeat_index), line.prompt) != line.prompt
+    )
+    message = "these videos were generated from other prompts; give the --plan that made them"
+    return [Problem(output / scene_id / RECORD_NAME, None, message) for scene_id in differing]
 
 
 def checked_record(
@@ -18,14 +40,12 @@ def checked_record(
     prompts = {str(line.repeat_index): line.prompt for line in lines}
     if not done:
         return {"settings": settings, "prompts": prompts}
-    try:
-        record = json.loads((folder / RECORD_NAME).read_bytes())
-        made_with, earlier_prompts = dict(record["settings"]), dict(record["prompts"])
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
+    if not (record := read_record(folder)):
         raise Conflict(
             f"{folder} holds videos but no readable {RECORD_NAME} to say what made them. "
             "Choose another --output."
-        ) from None
+        )
+    made_with, earlier_prompts = record
     changes = [
         f"{name} {made_with.get(name)}, not {value}"
         for name, value in settings.items()

@@ -65,7 +65,7 @@ class ControlResult:
     base: Cell
     variant: Cell
     reading: Reading
-    # TVD between the run's two distributions, and the chance of one as large if they are the same.
+    # TVD between the run's two distributions, and the chance of a larger one if they are the same.
     shift: Number
     p_value: Number
     # The run's move along the reference's move, as a fraction of it.
@@ -117,15 +117,20 @@ def control_result(control: Control, base: Cell, variant: Cell, seed: int = 0) -
 
 
 def permutation_p_value(before: Integers, after: Integers, stream: np.random.Generator) -> float:
-    """How often dealing the pooled rollouts to the two scenes at random gives a shift at least as large."""
+    """How often dealing the pooled rollouts to the two scenes at random gives a larger shift.
+
+    Ties count half (mid-p). They are so common that, counted whole, a test at 5% would really be one at 3%.
+    """
     pooled, size = before + after, before.sum()
 
     def distance(dealt: Integers) -> Integers:
         # TVD times a constant, in whole numbers, so that ties are exact.
         return np.asarray(abs(dealt * pooled.sum() - pooled * size).sum(axis=-1))
 
-    deals = stream.multivariate_hypergeometric(pooled, size, PERMUTATIONS, method="count")
-    return (1 + int((distance(deals) >= distance(before)).sum())) / (1 + PERMUTATIONS)
+    deals = stream.multivariate_hypergeometric(pooled, size, PERMUTATIONS)
+    excess = distance(deals) - distance(before)
+    # The observed deal is one more tie, so the value is never 0.
+    return float((excess > 0).sum() + ((excess == 0).sum() + 1) / 2) / (PERMUTATIONS + 1)
 
 
 def response(before: Integers, after: Integers, move: Floats) -> tuple[float, Interval]:
