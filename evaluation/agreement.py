@@ -25,8 +25,28 @@ EXCLUSIONS = {
     "judge_no_outcome": "Judge saw no outcome",
 }
 # Where a video ends up: an exclusion, or one of the two kinds of clear video.
-FATES = [*EXCLUSIONS, "mismatch", "match"]
+FATE_NAMES = {**EXCLUSIONS, "mismatch": "Judge differs", "match": "Judge agrees"}
+FATES = list(FATE_NAMES)
+# What is left after each fate has been taken out.
+STAGES = {
+    "pending": "Panel complete",
+    "undecided": "Panel decided",
+    "no_outcome": "Decisive label",
+    "judge_missing": "Has a verdict",
+    "judge_no_outcome": "Clear on both sides",
+    "mismatch": "Exact match",
+}
 _MISMATCH, _MATCH = FATES.index("mismatch"), FATES.index("match")
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A step of the funnel: the videos that are left, and those that it took out."""
+
+    name: str
+    videos: int
+    fate: str = ""
+    lost: int = 0
 
 
 @dataclass(frozen=True)
@@ -64,6 +84,15 @@ class Agreement:
     @property
     def excluded(self) -> dict[str, int]:
         return dict(zip(EXCLUSIONS, np.bincount(self.fates, minlength=len(FATES)).tolist(), strict=False))
+
+    @property
+    def funnel(self) -> list[Stage]:
+        """From all of the study's videos down to the matches."""
+        stages = [Stage("In the study", len(self.fates))]
+        for fate, name in STAGES.items():
+            lost = int((self.fates == FATES.index(fate)).sum())
+            stages.append(Stage(name, stages[-1].videos - lost, fate, lost))
+        return stages
 
     @property
     def tiers(self) -> dict[str, Rate]:

@@ -72,9 +72,9 @@ class Cell:
     def score(self) -> Number:
         """TVD on the calibration track and Coverage on the other, in percent."""
         if self.status is Status.BLOCKED:
-            return Undefined(f"{self.missing} of {self.rollouts} rollouts have no answer yet")
+            return Undefined(f"no answer yet for {self.missing} of {self.rollouts} rollouts")
         if self.status is Status.FAIL:
-            return Undefined(f"{self.readable} rollouts have an outcome, and {self.min_readable} are needed")
+            return Undefined(f"fewer than {max(self.min_readable, 1)} rollouts have an outcome")
         if self.scene.reference is None:
             return round(sum(count > 0 for count in self.counts) / len(self.counts) * 100, DECIMALS)
         return round(float(tvd(self.counts, self.scene.reference)), DECIMALS)

@@ -42,6 +42,11 @@ class Rule:
             "high": range(high, self.panel_size + 1),
         }
 
+    def tier_name(self, tier: str) -> str:
+        votes = self.tiers[tier]
+        span = f"{votes[0]} to {votes[-1]}" if len(votes) > 1 else votes[0]
+        return f"{tier.capitalize()} ({span} of {self.panel_size})"
+
     def __str__(self) -> str:
         return f"plurality of {self.panel_size}, at least {self.min_votes}, no tie"
 

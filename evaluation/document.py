@@ -1,7 +1,5 @@
 """A report as the pawannot.report/v1 document."""
 
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
 from typing import Any
 
 from evaluation.agreement import CAVEAT, Agreement
@@ -14,7 +12,7 @@ from evaluation.report import Report
 from evaluation.robustness.null import MatchedNull, matched_null
 from evaluation.robustness.rerun import rerun_interval
 from evaluation.robustness.sensitivity import at_gate, gates
-from evaluation.undefined import Undefined
+from evaluation.undefined import Undefined, with_reasons
 
 NO_STUDY = Undefined("there is no study")
 
@@ -33,25 +31,7 @@ def report_document(report: Report, **more: Any) -> dict[str, Any]:
         "human": _human(report.human) if report.human else NO_STUDY,
         "judges": _judges(report),
     }
-    return with_reasons({"schema_version": "pawannot.report/v1", **more, **parts})
-
-
-def with_reasons(values: Mapping[str, Any]) -> dict[str, Any]:
-    reasons: dict[str, str] = {}
-
-    def plain(value: Any, path: tuple[object, ...]) -> Any:
-        if isinstance(value, Undefined):
-            reasons[".".join(map(str, path))] = value.reason
-            return None
-        if is_dataclass(value):
-            value = {field.name: getattr(value, field.name) for field in fields(value)}
-        if isinstance(value, Mapping):
-            return {str(key): plain(item, (*path, key)) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [plain(item, (*path, position)) for position, item in enumerate(value)]
-        return value
-
-    return {**plain(values, ()), "undefined": reasons}
+    return with_reasons({"schema_version": "pawannot.report/v1", **parts, **more})
 
 
 def _null(null: MatchedNull) -> dict[str, Any]:

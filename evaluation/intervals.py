@@ -11,7 +11,7 @@ import numpy as np
 from evaluation.seeds import derived_seed
 from evaluation.undefined import Number, Undefined
 
-Z_95 = statistics.NormalDist().inv_cdf(0.975)
+Z_95 = 1.959964
 RESAMPLES = 2000
 
 Key = TypeVar("Key")

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from evaluation.benchmark import Benchmark, Track
 from evaluation.cells import DECIMALS, Cell, Runs, Status, count_cells, passing_scores
+from evaluation.formats.values import counted
 from evaluation.undefined import Number, Undefined
 
 METRIC_KEYS = {Track.CALIBRATION: "calibration_tvd_percent", Track.COVERAGE: "coverage_percent"}
@@ -38,13 +40,13 @@ class TrackScore:
     def blocked(self) -> list[Cell]:
         return [cell for cell in self.cells if cell.status is Status.BLOCKED]
 
-    @property
+    @cached_property
     def withheld(self) -> Undefined | None:
         """Why the run has no track score at all."""
         if blocked := self.blocked:
             missing = sum(cell.missing for cell in blocked)
-            rollouts = "1 rollout has" if missing == 1 else f"{missing:,} rollouts have"
-            return Undefined(f"{rollouts} no answer, in {len(blocked)} of {len(self.cells)} scenes")
+            scenes = f"{len(blocked)} of {counted(len(self.cells), 'scene')}"
+            return Undefined(f"no answer yet for {counted(missing, 'rollout')}, in {scenes}")
         return None if self.full else Undefined("the run is declared for some scenes only")
 
     @property

@@ -10,10 +10,11 @@ from evaluation.agreement import Agreement, compare_with_judge
 from evaluation.alpha import Alpha, krippendorff_alpha
 from evaluation.answers import ROLLOUT_KEY
 from evaluation.benchmark import Benchmark, Track
-from evaluation.cells import Cell, Runs, count_cells
+from evaluation.cells import Cell, Runs, count_cells, passing_scores
 from evaluation.coding import within_budget
 from evaluation.consensus import Panels, Rule, decide_panels
 from evaluation.human_scores import HumanScores
+from evaluation.intervals import MeanDifference, paired_difference
 from evaluation.judge_pairs import JudgePair, compare_judges
 from evaluation.metrics import TrackScore, track_scores
 from evaluation.robustness import budget, sensitivity
@@ -67,6 +68,13 @@ class Report:
             return (True, 0) if isinstance(average := score.average, Undefined) else (False, sign * average)
 
         return sorted((score for score in self.scores if score.track == track and score.ranked), key=place)
+
+    def differences_from(self, score: TrackScore) -> dict[str, MeanDifference]:
+        """The run minus each other run of the leaderboard, paired on the scenes that both pass."""
+        rivals = [other for other in self.leaderboard(score.track) if other.run != score.run]
+        own = passing_scores(score.cells)
+        finished = [] if score.blocked else [other for other in rivals if not other.blocked]
+        return {other.run: paired_difference(own, passing_scores(other.cells)) for other in finished}
 
     @cached_property
     def null(self) -> MatchedNull:

@@ -1,7 +1,5 @@
 """How numbers are written, alike in pages, tables and the terminal."""
 
-from collections.abc import Iterable
-
 from evaluation.intervals import Interval
 from evaluation.undefined import Undefined
 
@@ -17,12 +15,3 @@ def decimals(value: float | Interval | Undefined | None, places: int = 1, signed
         return f"[{decimals(value.low, places)}, {decimals(value.high, places)}]"
     sign = "+" if signed and round(value, places) else ""
     return f"{value:{sign}z,.{places}f}".replace("-", MINUS)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last

@@ -1,6 +1,7 @@
 """A figure, in the house style and stamped with what made it, as SVG or PDF."""
 
 import io
+import math
 import textwrap
 import threading
 import warnings
@@ -9,14 +10,18 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from evaluation.exhibits.origin import Origin
+from evaluation.undefined import Number, Undefined
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 BLUE, VERMILION = PALETTE[:2]
-GREY, INK = "#9aa19e", "#1c2422"
+PALE_BLUE, GREY, INK = "#b5d5e8", "#9aa19e", "#1c2422"
+# Inches across both columns of a paper.
+PAGE_WIDTH = 7.0
 FORMATS = ("svg", "pdf")
 
 STYLE: dict[Any, Any] = {
@@ -64,6 +69,18 @@ def shortened(name: str, most: int = 28) -> str:
     """A user's name on one line, cut in the middle, so that it cannot squeeze the axes away."""
     name = "".join(character if character.isprintable() else " " for character in name)
     return name if len(name) <= most else f"{name[: most // 2]}…{name[-(most // 2 - 1) :]}"
+
+
+def plotted(value: Number) -> float:
+    """Matplotlib leaves NaN undrawn."""
+    return math.nan if isinstance(value, Undefined) else value
+
+
+def name_rows(axes: "Axes", names: Sequence[str], size: float = 8) -> None:
+    """One named row for each whole y, the first at the top."""
+    axes.set_yticks(range(len(names)), map(shortened, names), size=size)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
 
 
 def render_drawing(drawing: Drawing, origin: Origin, formats: Sequence[str] = FORMATS) -> dict[str, bytes]:

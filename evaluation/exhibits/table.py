@@ -43,6 +43,10 @@ class Table:
     # False for a long listing that is data to analyse, and no table for a paper.
     typeset: bool = True
 
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return ("csv", "tex") if self.typeset else ("csv",)
+
     def shown_rows(self) -> Iterator[list[tuple[Column, str, str]]]:
         """Each value's column, its text and, if it is undefined, the reason."""
         for row in self.rows:
