@@ -4,25 +4,41 @@ import gc
 import multiprocessing
 import os
 import threading
+from collections.abc import Iterable
+from importlib import import_module
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
-from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
+# These are answered while the other views are still being imported.
+READY_FIRST = ("/api/v1/tasks/", "/healthz")
 
-def load_application() -> WSGIHandler:
+
+def load_application() -> WSGIApplication:
     threading.Thread(target=exit_with_parent, daemon=True).start()
-    application = get_wsgi_application()
-    # Import every view now, so that nobody's first request waits for it.
+    handler = get_wsgi_application()
+    import_module(settings.ROOT_URLCONF)
+    loading = threading.Thread(target=load_the_rest, daemon=True)
+    loading.start()
+
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if not environ["PATH_INFO"].startswith(READY_FIRST):
+            loading.join()
+        return handler(environ, start_response)
+
+    return application
+
+
+def load_the_rest() -> None:
+    from pawannot.jobs.worker import start_in_process_worker
+
     get_resolver().check()
     # What is loaded by now stays, and need not be walked by every collection.
     gc.freeze()
     if not settings.BROKER_URL:
-        from pawannot.jobs.worker import start_in_process_worker
-
         start_in_process_worker()
-    return application
 
 
 def exit_with_parent() -> None:

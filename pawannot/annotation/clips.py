@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from evaluation.video import Undecodable
 from pawannot.accounts import audit
 from pawannot.accounts.models import User
-from pawannot.annotation.models import Batch, Panel, Seat, Task
-from pawannot.annotation.seats import lock_study, queue_free_seats, release_tasks
+from pawannot.annotation.models import Batch, Panel, Task
+from pawannot.annotation.seats import lock_study, park, queue_free_seats
 from pawannot.catalog.models import Video
 from pawannot.catalog.playback import ensure_playback
 from pawannot.jobs.queue import Shift, enqueue
@@ -50,12 +50,6 @@ def preparation_error(video: Video) -> str:
     except (Undecodable, OSError) as error:
         return str(error) or type(error).__name__
     return ""
-
-
-def park(study_id: int, panel_id: int, reason: str) -> None:
-    Panel.objects.filter(id=panel_id).update(parked_because=reason)
-    release_tasks(study_id, Task.objects.filter(panel_id=panel_id))
-    Seat.objects.filter(panel_id=panel_id).update(place=None)
 
 
 @transaction.atomic

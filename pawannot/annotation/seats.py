@@ -78,3 +78,10 @@ def release_tasks(study_id: int, tasks: QuerySet[Task]) -> None:
     same_person = held.filter(panel=OuterRef("panel"), member__annotator=OuterRef("annotator"))
     free_seats(study_id, Seat.objects.filter(Exists(same_person), panel__in=held.values("panel"), answer=""))
     held.update(lease_until=None)
+
+
+def park(study_id: int, panel_id: int, reason: str) -> None:
+    """Take a panel out of the queue until an admin has looked at its clip."""
+    Panel.objects.filter(id=panel_id).update(parked_because=reason)
+    release_tasks(study_id, Task.objects.filter(panel_id=panel_id))
+    Seat.objects.filter(panel_id=panel_id).update(place=None)

@@ -12,9 +12,8 @@ from evaluation.answers import NO_OUTCOME
 from evaluation.problems import Conflict, Refusal
 from pawannot import sql
 from pawannot.accounts.models import User
-from pawannot.annotation.clips import park
 from pawannot.annotation.models import Batch, Exclusion, KnownClip, Seat, Task
-from pawannot.annotation.seats import lock_study, release_tasks, seat_surplus_votes
+from pawannot.annotation.seats import lock_study, park, release_tasks, seat_surplus_votes
 
 REPORTS_THAT_PARK = 3
 

@@ -8,7 +8,6 @@ from typing_extensions import TypedDict
 from evaluation.answers import NO_OUTCOME
 from pawannot.annotation.dispatch import MOST_TASKS
 from pawannot.annotation.leases import HeldTask
-from pawannot.annotation.studies import LARGEST_INTEGER
 
 
 class Wanted(serializers.Serializer[Any]):
@@ -17,9 +16,7 @@ class Wanted(serializers.Serializer[Any]):
 
 class Ballot(serializers.Serializer[Any]):
     answer = serializers.CharField(trim_whitespace=False)
-    milliseconds = serializers.IntegerField(
-        min_value=0, max_value=LARGEST_INTEGER, default=None, allow_null=True
-    )
+    milliseconds = serializers.IntegerField(min_value=0, max_value=2**31 - 1, default=None, allow_null=True)
 
 
 class ClipReport(serializers.Serializer[Any]):

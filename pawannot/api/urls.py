@@ -1,9 +1,10 @@
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView
+
+from pawannot.late_urls import include_late
 
 urlpatterns = [
-    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("v1/tasks/", include("pawannot.api.tasks")),
-    path("v1/", include("pawannot.api.admin.urls")),
-    path("v1/", include("pawannot.api.results.urls")),
+    path("v1/", include_late("pawannot.api.admin.urls")),
+    path("v1/", include_late("pawannot.api.results.urls")),
+    path("schema/", include_late("pawannot.api.schema")),
 ]

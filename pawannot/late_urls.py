@@ -1,0 +1,6 @@
+"""URLs whose views are imported on first use, so that a restarted server takes votes sooner."""
+
+
+def include_late(module: str) -> tuple[str, None, None]:
+    """What `django.urls.include` returns, with the module's name in place of the module."""
+    return module, None, None
