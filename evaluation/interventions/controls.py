@@ -127,6 +127,8 @@ def permutation_p_value(before: Integers, after: Integers, stream: np.random.Gen
         # TVD times a constant, in whole numbers, so that ties are exact.
         return np.asarray(abs(dealt * pooled.sum() - pooled * size).sum(axis=-1))
 
+    if not distance(before):
+        return 1.0
     deals = stream.multivariate_hypergeometric(pooled, size, PERMUTATIONS)
     excess = distance(deals) - distance(before)
     # The observed deal is one more tie, so the value is never 0.

@@ -10,7 +10,6 @@ from evaluation.exhibits.figure import (
     BLUE,
     GREY,
     PAGE_WIDTH,
-    PALETTE,
     VERMILION,
     Drawing,
     name_rows,
@@ -31,6 +30,13 @@ if TYPE_CHECKING:
 
 # A figure for a paper has no room for more. The tables have them all.
 MOST_PANELS = 12
+MOST_LABELS_NAMED = 15
+DARKEST, LIGHTEST = (0x1A, 0x68, 0x9C), (0xC4, 0xDE, 0xEF)
+
+
+def label_shades(count: int) -> list[str]:
+    """One hue from dark to light. Labels are often colours, and a green bar for `blue` would mislead."""
+    return [f"#{bytes(shade).hex()}" for shade in np.linspace(DARKEST, LIGHTEST, count).astype(np.uint8)]
 
 
 def conditions(compared: Sequence[Comparison]) -> Drawing | None:
@@ -63,6 +69,8 @@ def conditions(compared: Sequence[Comparison]) -> Drawing | None:
             )
             name_rows(axes, [each.condition.run for each in own])
             axes.set(title=TITLES[track], xlabel=f"{METRIC_NAMES[track]}, minus the base run's")
+            # An interval over two scenes can be wider than any difference can be.
+            axes.set_xlim(*np.clip(axes.get_xlim(), -104, 104))
             axes.locator_params(axis="x", nbins=5)
             axes.grid(axis="x")
         figure.legend(*axes.get_legend_handles_labels(), loc="outside upper right", ncols=2)
@@ -99,10 +107,8 @@ def paired_bars(axes: "Axes", control: Control, results: Sequence[ControlResult]
     shares = 100 * np.array([bar or [0] * len(labels) for _, pair, _ in rows for bar in pair])
     places = (np.arange(len(rows))[:, None] + [-0.18, 0.18]).ravel()
     starts = shares.cumsum(axis=1) - shares
-    for n in range(len(labels)):
-        turn, colour = divmod(n, len(PALETTE))
-        style: dict[str, Any] = {"color": PALETTE[colour], "alpha": 0.55**turn, "ec": "white", "lw": 0.5}
-        axes.barh(places, shares[:, n], 0.34, starts[:, n], **style)
+    for n, shade in enumerate(label_shades(len(labels))):
+        axes.barh(places, shares[:, n], 0.34, starts[:, n], color=shade, ec="white", lw=0.5)
     for n, (_, _, reading) in enumerate(rows):
         axes.text(1.015, n, reading, transform=axes.get_yaxis_transform(), va="center")
     name_rows(axes, [name for name, _, _ in rows])
@@ -117,7 +123,7 @@ def paired_bars(axes: "Axes", control: Control, results: Sequence[ControlResult]
     }
     kind = "The physics changes" if control.causal else "Only a cue changes"
     title = f"{kind}: {shortened(control.base.scene_id)} to {shortened(control.variant.scene_id)}"
-    names = [shortened(label, 16) for label in labels[: 2 * len(PALETTE)]]
+    names = [shortened(label, 16) for label in labels[:MOST_LABELS_NAMED]]
     axes.legend(axes.containers[: len(names)], names, ncols=5, title=title, alignment="left", **key)
 
 

@@ -1,5 +1,6 @@
 """Every intervention's result for one report. Each is computed when first asked for, and once."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,11 @@ from evaluation.interventions.training import Training, TrainingCurve, training_
 from evaluation.report import Report
 
 
+def in_order(run: str) -> str:
+    """A sort key that puts lora-20 before lora-100."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(9), run)
+
+
 @dataclass(eq=False)
 class Interventions:
     report: Report
@@ -31,7 +37,10 @@ class Interventions:
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        return compare_conditions(self.report.scores, self.report.seed)
+        return compare_conditions(
+            sorted(self.report.scores, key=lambda score: (not score.full, in_order(score.run))),
+            self.report.seed,
+        )
 
     @cached_property
     def following(self) -> list[Following]:
@@ -43,9 +52,8 @@ class Interventions:
     @cached_property
     def controls(self) -> dict[Control, list[ControlResult]]:
         """The pairs that some run has tried."""
-        results = {
-            pair: control_results(pair, self.report.cells, self.report.seed) for pair in self.control_pairs
-        }
+        cells = sorted(self.report.cells, key=lambda cell: in_order(cell.run))
+        results = {pair: control_results(pair, cells, self.report.seed) for pair in self.control_pairs}
         return {pair: own for pair, own in results.items() if own}
 
     @cached_property

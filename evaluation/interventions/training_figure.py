@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# Where the base run stands, to the left of the training shares.
+# Where the base run stands, to the left of the training shares. Scenes are set a little apart there.
 UNTUNED = -22
 MARKERS = "os^Dv"
 
@@ -23,7 +23,14 @@ def training(curves: Sequence[TrainingCurve]) -> Drawing | None:
         for (shares, tvds), own in zip(figure.subplots(len(shown), 2, squeeze=False), shown, strict=True):
             shares.plot([0, 100], [0, 100], color=GREY, lw=0.6)
             for n, curve in enumerate(own):
-                draw_curve(shares, tvds, curve, PALETTE[n % len(PALETTE)], MARKERS[n % len(MARKERS)])
+                draw_curve(
+                    shares,
+                    tvds,
+                    curve,
+                    PALETTE[n % len(PALETTE)],
+                    MARKERS[n % len(MARKERS)],
+                    UNTUNED + 10 * ((n + 0.5) / len(own) - 0.5),
+                )
             outcome, ticks = shortened(own[0].outcome), {share: str(share) for share in range(0, 101, 20)}
             if any(curve.base for curve in own):
                 ticks = {UNTUNED: "Base", **ticks}
@@ -46,10 +53,12 @@ def training(curves: Sequence[TrainingCurve]) -> Drawing | None:
     return Drawing("training", "Training mixtures", (PAGE_WIDTH, 2.4 * len(shown)), draw) if shown else None
 
 
-def draw_curve(shares: "Axes", tvds: "Axes", curve: TrainingCurve, colour: str, marker: str) -> None:
+def draw_curve(
+    shares: "Axes", tvds: "Axes", curve: TrainingCurve, colour: str, marker: str, base_place: float
+) -> None:
     """Two lines in each of the axes: the tuned runs, and the base run alone."""
     for points in (curve.points, [curve.base] if curve.base else []):
-        places = [UNTUNED if point.training_share is None else point.training_share for point in points]
+        places = [base_place if point.training_share is None else point.training_share for point in points]
         shares.plot(places, [plotted(point.generated_share) for point in points], color=colour, marker=marker)
         tvds.plot(places, [plotted(point.tvd) for point in points], color=colour, marker=marker)
         for place, point in zip(places, points, strict=True):

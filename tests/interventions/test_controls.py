@@ -89,6 +89,7 @@ def test_a_run_that_the_cue_moves_is_called_swayed(readings):
 def test_the_numbers_of_a_worked_example():
     found = result(PENCIL, (24, 16), (40, 10))
     assert (found.shift, found.response, PENCIL.reference_shift) == pytest.approx((20, 0.4, 50))
+    assert result(PENCIL, (50, 0), (40, 0)).p_value == 1
     equal_sizes = result(PENCIL, (25, 25), (34, 16))
     dealt = hypergeom(100, 59, 50)
     assert equal_sizes.p_value == pytest.approx(2 * dealt.cdf(24) + dealt.pmf(25), abs=0.01)

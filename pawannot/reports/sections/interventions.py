@@ -6,11 +6,11 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from evaluation.benchmark import Track
-from evaluation.exhibits.figure import PALETTE
 from evaluation.intervals import Interval
 from evaluation.interventions import tables
 from evaluation.interventions.comparison import Comparison
 from evaluation.interventions.controls import Control, ControlResult, Reading
+from evaluation.interventions.figures import label_shades
 from evaluation.interventions.results import Interventions
 from evaluation.interventions.training import TrainingCurve
 from evaluation.metrics import METRIC_NAMES
@@ -53,21 +53,17 @@ def track_card(track: Track, compared: Sequence[Comparison]) -> dict[str, Any]:
 @dataclass(frozen=True)
 class Segment:
     label: str
-    classes: str
+    shade: str
+    on_dark: bool
     start: float
     percent: float
-
-
-def label_classes(position: int) -> str:
-    turn, colour = divmod(position, len(PALETTE))
-    return f"colour-{colour} tint-{turn % 3}"
 
 
 def control_card(control: Control, results: Sequence[ControlResult]) -> dict[str, Any]:
     def bars(pair: Sequence[Sequence[float]]) -> list[list[Segment]]:
         return [
             [
-                Segment(labels[n], label_classes(n), 100 * (end - share), 100 * share)
+                Segment(labels[n], shades[n], n <= 0.2 * (len(labels) - 1), 100 * (end - share), 100 * share)
                 for n, (share, end) in enumerate(zip(shares, accumulate(shares), strict=True))
                 if share
             ]
@@ -75,9 +71,10 @@ def control_card(control: Control, results: Sequence[ControlResult]) -> dict[str
         ]
 
     labels = control.base.labels
+    shades = label_shades(len(labels))
     return {
         "control": control,
-        "legend": [(label, label_classes(n)) for n, label in enumerate(labels)],
+        "legend": list(zip(labels, shades, strict=True)),
         "reference": bars(control.references or []),
         "rows": [(result, bars(result.shares), TONES[result.reading]) for result in results],
     }
