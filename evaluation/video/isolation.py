@@ -93,6 +93,18 @@ def take_worker() -> Worker:
     return Worker()
 
 
+def forget_parents_workers() -> None:
+    global turns
+    turns = threading.Semaphore(WORKERS)
+    while idle:
+        # Their parent's end of the pipe has to be the last one open.
+        idle.pop().requests.close()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=forget_parents_workers)
+
+
 @atexit.register
 def close_idle_workers() -> None:
     with contextlib.suppress(IndexError):

@@ -15,10 +15,12 @@ from evaluation.video.truncation import is_truncated
 
 # FFmpeg goes by content, not by suffix, and its playlist formats open other files and URLs. These cannot.
 DEMUXERS = "mov,matroska,avi,gif"
+# A stream can outgrow its header. Twice the limit, since decoders count their padding too.
+DECODER_OPTIONS = {"max_pixels": str(limits.VIDEO_PIXELS * 2)}
 
 
 @contextmanager
-def open_video(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
+def open_video(path: Path, *, packets_only: bool = False) -> Iterator[tuple[InputContainer, VideoStream]]:
     """Open a video and its picture stream. FFmpeg's errors, also those in the block, become `Undecodable`."""
     try:
         file = path.open("rb")
@@ -30,12 +32,14 @@ def open_video(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
         if is_truncated(file):
             raise Undecodable("it is cut short, as by an unfinished download or copy")
         file.seek(0)
+        # To open a file FFmpeg decodes a frame, which is a waste where only its packets are wanted.
+        probing = {"skip_frame": "all"} if packets_only else {}
         try:
             container = av.open(
                 file,
                 "r",
                 container_options={"format_whitelist": DEMUXERS, "protocol_whitelist": "none"},
-                options={"max_pixels": str(limits.VIDEO_PIXELS * 2)},
+                options=DECODER_OPTIONS | probing,
                 metadata_errors="replace",
             )
         except (av.FFmpegError, OSError) as error:
@@ -55,8 +59,7 @@ def picture_stream(container: InputContainer) -> VideoStream:
     if stream.codec_context is None:
         raise Undecodable("its codec is not one that FFmpeg can decode")
     check_size(stream.width, stream.height)
-    # A stream can grow after its header. Twice the limit, since decoders count their padding too.
-    stream.codec_context.options = {"max_pixels": str(limits.VIDEO_PIXELS * 2)}
+    stream.codec_context.options = dict(DECODER_OPTIONS)
     return stream
 
 

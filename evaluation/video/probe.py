@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evaluation.video import Undecodable
 from evaluation.video.opening import open_video
-from evaluation.video.timeline import read_timeline
+from evaluation.video.timeline import timeline_of
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,7 @@ class VideoInfo:
 
 def probe(path: Path) -> VideoInfo:
     """Read every packet and decode the first frame, or raise `Undecodable`. Run it through `isolation`."""
-    with open_video(path) as (container, stream):
-        timeline = read_timeline(container, stream)
+    timeline = timeline_of(path)
     with open_video(path) as (container, stream):
         stream.codec_context.thread_count = 1
         first = next(container.decode(stream), None)

@@ -17,7 +17,7 @@ from av.video.stream import VideoStream
 from evaluation.video import Undecodable
 from evaluation.video.opening import open_video
 from evaluation.video.pictures import frame_jpeg
-from evaluation.video.timeline import Timeline, read_timeline
+from evaluation.video.timeline import Timeline, timeline_of
 
 SAMPLES_PER_SECOND = 2
 
@@ -42,18 +42,14 @@ def sample_indices(frames: int, fps: Fraction | float) -> list[int]:
 
 def count_samples(path: Path) -> int:
     """How many frames `sample_frames` gives, without decoding any."""
-    with open_video(path) as (container, stream):
-        timeline = read_timeline(container, stream)
+    timeline = timeline_of(path)
     return len(sample_indices(len(timeline.stamps), timeline.fps))
 
 
 def sample_frames(path: Path) -> list[Frame]:
     """The sampled frames, or `Undecodable`. Run it through `isolation`."""
-    with open_video(path) as (container, stream):
-        timeline = read_timeline(container, stream)
-        # Only H.264 says of each frame whether any other depends on it.
-        can_skip = stream.codec_context.name == "h264" and timeline.reordered
-    if can_skip and (frames := sample_by_timestamp(path, timeline)):
+    timeline = timeline_of(path)
+    if timeline.skippable and (frames := sample_by_timestamp(path, timeline)):
         return frames
     frames, decoded = sample_by_counting(path, timeline)
     if len(decoded) != len(timeline.stamps):

@@ -51,7 +51,13 @@ class Endpoint:
 def checked_url(text: str) -> str:
     try:
         url = urlsplit(text.strip())
-        usable = url.scheme in ("http", "https") and url.hostname and url.port != 0 and " " not in url.netloc
+        usable = (
+            url.scheme in ("http", "https")
+            and url.hostname
+            and url.port != 0
+            and " " not in text.strip()
+            and text.strip().isprintable()
+        )
     except ValueError:
         usable = False
     if not usable:

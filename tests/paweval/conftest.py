@@ -1,0 +1,3 @@
+from tests.support.judging import endpoint
+
+__all__ = ["endpoint"]
