@@ -10,10 +10,11 @@ import ffmpeg
 import imageio_ffmpeg
 from av import VideoFrame
 from av.bitstream import BitStreamFilterContext
+from av.video.reformatter import ColorRange
 
 from evaluation.video import Undecodable
 from evaluation.video.opening import DEMUXERS, open_video
-from evaluation.video.timeline import Timeline, read_timeline
+from evaluation.video.timeline import Timeline, timeline_of
 
 LONGEST_SIDE = 1920
 BROWSER_PROFILES = ("Constrained Baseline", "Baseline", "Main", "High")
@@ -33,8 +34,7 @@ def write_playback(original: Path, copy: Path) -> list[float]:
             encoded = Path(folder, "encoded.mp4")
             transcode(original, encoded)
             remux(encoded, copy)
-    with open_video(copy) as (container, stream):
-        timeline = read_timeline(container, stream)
+    timeline = timeline_of(copy)
     return [round(float(stamp * timeline.tick), 5) for stamp in timeline.stamps]
 
 
@@ -50,13 +50,13 @@ def first_frame(path: Path) -> VideoFrame:
 def fits_browsers(path: Path) -> bool:
     """Whether the stream can be copied as it is, which is far quicker and loses nothing."""
     first = first_frame(path)
-    with open_video(path) as (container, stream):
-        timeline = read_timeline(container, stream)
+    timeline = timeline_of(path)
     with open_video(path) as (container, stream):
         return (
             stream.codec_context.name == "h264"
             and stream.profile in BROWSER_PROFILES
             and first.format.name == "yuv420p"
+            and first.color_range != ColorRange.JPEG
             and first.width % 2 == first.height % 2 == 0
             and max(first.width, first.height) <= LONGEST_SIDE
             and stream.sample_aspect_ratio in (None, 1)
@@ -133,9 +133,10 @@ def remux(source: Path, copy: Path) -> None:
         codec = copied.codec_context
         codec.colorspace, codec.color_primaries, codec.color_trc = matrix, primaries, transfer
         for packet in container.demux(stream):
+            tick = packet.time_base
             for cleaned in cleaner.filter(packet) if packet.size else []:
                 cleaned.pts = None if cleaned.pts is None else cleaned.pts - start
                 cleaned.dts = None if cleaned.dts is None else cleaned.dts - start
-                cleaned.time_base = stream.time_base
+                cleaned.time_base = tick
                 cleaned.stream = copied
                 output.mux(cleaned)

@@ -4,6 +4,7 @@ import { videoOf } from "./clips.js";
 import { byId, openDialog } from "./page.js";
 
 const SPEEDS = [0.25, 0.5, 1, 1.5, 2, 4];
+const PAINT_MS = 500;
 const scrubber = byId("scrubber");
 
 let task, video, listening, onLastFrame;
@@ -32,7 +33,9 @@ function listen() {
   const on = (target, events, listener) => events.map((name) => target.addEventListener(name, listener, { signal }));
   on(video, ["play", "pause", "loadeddata", "emptied", "error"], draw);
   on(video, ["emptied"], restart);
-  on(video, ["seeked"], () => video.currentTime >= task.frame_times[last()] && markSeen());
+  // Not every browser reports the frame that a seek has put on screen.
+  const isAtEnd = () => !signal.aborted && !video.seeking && video.currentTime >= task.frame_times[last()];
+  on(video, ["seeked"], () => setTimeout(() => isAtEnd() && markSeen(), PAINT_MS));
   // A busy machine can drop the last frame, and a hidden tab shows none.
   const makeSure = () => video.ended && !task.seen && !document.hidden && lastFrame();
   on(video, ["ended"], makeSure);

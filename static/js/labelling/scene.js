@@ -4,9 +4,9 @@ import { byId, element } from "./page.js";
 import { withoutLabelList } from "./vocabulary.js";
 
 const ROUNDS = {
-  practice: "This is practice. Your answers are no votes yet, and you see the right one after each clip.",
+  practice: "This is practice. After each clip you see the right answer.",
   "second try": "Too many practice answers were wrong, so here is a second and last try.",
-  passed: "You passed the practice. From here on, your answers count.",
+  over: "The practice is over. From here on, your answers count.",
 };
 
 // Each task has an address of its own for its scene's image. Keeping to the first loads it once.
@@ -33,7 +33,7 @@ export function show(task) {
   const round = roundOf(task);
   // Going back to a clip of the scene before is no reason to read its rubric again.
   if (task.given || (briefed === shown && briefedRound === round)) return;
-  openRubric(briefedRound === round ? "" : ROUNDS[round || (briefedRound && "passed")]);
+  openRubric(briefedRound === round ? "" : ROUNDS[round || (briefedRound && "over")]);
   [briefed, briefedRound] = [shown, round];
 }
 

@@ -8,6 +8,7 @@ import * as queue from "./queue.js";
 const HELD_TASKS = 4;
 const RENEW_MS = 60_000;
 const WAITING_MS = 3000;
+const OTHER_TAB_MS = 500;
 const LONGEST_RETRY_MS = 10_000;
 // A page that nobody has touched for this long lets its leases run out, so that others get the seats.
 const ABANDONED_MS = 300_000;
@@ -29,7 +30,8 @@ export function startSyncing(listener) {
   outbox.onChangeInOtherTab((taskId) => {
     forget(taskId);
     onChange();
-    if (!queue.current()) sync();
+    // The other tab may be closed, or cut off, before it has sent its letter.
+    setTimeout(() => (outbox.unsent().length || !queue.current()) && sync(), OTHER_TAB_MS);
   });
   sync();
 }
