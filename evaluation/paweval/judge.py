@@ -1,5 +1,6 @@
 """Judging videos: the one method behind `pawannot evaluate` and `pawannot judge`."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,7 +14,7 @@ from evaluation.paweval.audit import read_audit
 from evaluation.paweval.readout import read_readout
 from evaluation.paweval.settings import JudgeSettings
 from evaluation.video import Undecodable
-from evaluation.video.isolation import isolated
+from evaluation.video.isolation import WORKERS, isolated
 from evaluation.video.sampling import Frame, sample_frames
 from evaluation.vlm.client import Client
 from evaluation.vlm.failures import Stopped
@@ -49,6 +50,7 @@ class VideoJudge:
     def __init__(self, settings: JudgeSettings) -> None:
         self.settings = settings
         self.client = Client(settings.endpoint, settings.concurrency, settings.max_tokens, settings.timeout)
+        self.decoders = threading.Semaphore(WORKERS)
         self.failures_in_a_row = self.audits_failed = self.audits_read = 0
 
     def judge(
@@ -59,7 +61,10 @@ class VideoJudge:
         An earlier answer for the same video is kept, and only its audit is asked for.
         """
         try:
-            frames = isolated(sample_frames, video)
+            with self.decoders:
+                # The wait for a decoder can be long, and the run may have ended meanwhile.
+                self.client.pace.check()
+                frames = isolated(sample_frames, video)
         except Undecodable as error:
             return undecodable(str(error), earlier)
         return self.calls(scene, source_jpeg, frames, earlier)
@@ -83,11 +88,13 @@ class VideoJudge:
 
     def read_outcome(self, scene: Scene, shown: list[Part], frame_indices: list[int]) -> Judgment:
         prompt = prompts.fill(self.settings.prompts.readout, scene, scene.outcome_rubric)
+        # A user's own prompt may ask for the label alone, which JSON mode would not allow.
         asked = ask(
             self.client,
             [*shown, prompt],
             partial(read_readout, scene=scene),
             prompts.readout_reminders(scene),
+            json_object="json" in self.settings.prompts.readout.lower(),
         )
         provenance = {
             "model": self.settings.endpoint.model,

@@ -25,6 +25,7 @@ ATTEMPTS_BY_CODE = {RATE_LIMITED: 20, "timeout": 3}
 FIRST_CONTACT_ATTEMPTS = 3
 FIRST_RETRY_SECONDS = 0.25
 LONGEST_RETRY_SECONDS = 30
+NOTICEABLE_SECONDS = 4
 # How many times the tokens a reply gets on its second try, when thinking used them all.
 TOKEN_BOOST = 4
 
@@ -44,6 +45,7 @@ class Client:
         # Of every reply so far, usable or not.
         self.tokens = 0
         self.answered = False
+        self.quiet_until = 0.0
         self.refused: frozenset[str] = frozenset()
         self.whole_prompt_sizes: set[int] = set()
         self.lock = threading.Lock()
@@ -119,11 +121,18 @@ class Client:
                 self.check_patience(failure, attempts)
                 backoff = min(FIRST_RETRY_SECONDS * 2 ** (attempts - 1), LONGEST_RETRY_SECONDS)
                 not_before = time.monotonic() + backoff * random.uniform(1, 1.5)
+                self.explain_wait(failure, max(backoff, failure.delay or 0))
             else:
                 with self.lock:
                     self.answered = True
                     self.tokens += reply.prompt_tokens + reply.completion_tokens
                 return reply
+
+    def explain_wait(self, failure: Transient, seconds: float) -> None:
+        """Or else a long pause looks like a hang."""
+        if seconds >= NOTICEABLE_SECONDS and time.monotonic() > self.quiet_until:
+            self.quiet_until = time.monotonic() + LONGEST_RETRY_SECONDS
+            logger.warning("Trying again in about %.0f s. %s", seconds, failure)
 
     def check_patience(self, failure: Transient, attempts: int) -> None:
         wrong_address = failure.code in (UNREACHABLE, "not_a_completion") and not self.answered

@@ -28,8 +28,7 @@ class Pace:
         """Wait for room, and learn from how the call in the block ends. Raises `Stopped` after `stop`."""
         with self.changed:
             while True:
-                if self.stopped:
-                    raise Stopped(self.stopped.code, str(self.stopped))
+                self.check()
                 pause = max(self.paused_until, not_before) - time.monotonic()
                 if pause <= 0 and self.in_flight < int(self.limit):
                     break
@@ -70,6 +69,10 @@ class Pace:
             elif started > self.cut_at:
                 self.limit = self.known_safe = max(self.limit / 2, 1)
                 self.cut_at = time.monotonic()
+
+    def check(self) -> None:
+        if self.stopped:
+            raise Stopped(self.stopped.code, str(self.stopped))
 
     def stop(self, reason: Stopped) -> None:
         with self.changed:

@@ -21,6 +21,11 @@ from pawannot.cli.options import tell
 from pawannot.cli.progress import INTERRUPTED, showing, tell_failures
 from pawannot.cli.vlm_options import endpoint_from, with_flags
 
+NO_RUBRICS = (
+    "Warning: no --rubrics, so each scene's is made from its action and labels. "
+    "The released ones are in PAWBench's repository, under pawbench/paweval/rubrics."
+)
+
 
 def evaluate(
     *,
@@ -49,6 +54,8 @@ def evaluate(
     found = find_rollouts(folder(videos), package.benchmark)
     for warning in package.warnings + found.skipped:
         tell(f"Warning: {warning}")
+    if rubrics is None and not (package_folder / "rubrics").is_dir():
+        tell(NO_RUBRICS)
     if not found.files:
         raise Refusal(f"There are no rollouts in {videos}. They are named like <scene_id>/r000.mp4.")
     if not dry_run:
@@ -64,7 +71,6 @@ def evaluate(
             with showing(lambda: evaluator.tally):
                 evaluator.judge(slots)
         except KeyboardInterrupt:
-            write_results(evaluator, output)
             raise Refusal(INTERRUPTED) from None
         except Stopped:
             write_results(evaluator, output)

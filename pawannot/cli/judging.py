@@ -101,17 +101,19 @@ def run(judge: Judge, benchmark: Benchmark, study_id: int | None, limit: int | N
         connection.close()
         return Tally(now.run_total, now.run_done, now.run_failed, now.tokens - judge.tokens)
 
+    queued = start_judging(judge=judge, benchmark=benchmark, study_id=study_id, limit=limit)
+    if django_settings.BROKER_URL:
+        click.echo(f"Queued {counted(queued, 'video')} for the workers, as the judge {judge.name}.")
+        return
     try:
-        queued = start_judging(judge=judge, benchmark=benchmark, study_id=study_id, limit=limit)
-        if django_settings.BROKER_URL:
-            click.echo(f"Queued {counted(queued, 'video')} for the workers, as the judge {judge.name}.")
-            return
         with showing(tally):
             work_until_done(judges.KIND, judge.id)
-    except KeyboardInterrupt:
+    except BaseException as error:
         # Left queued, they would be paid for by the next `serve`, unasked.
         stop_judging(judge=judge)
-        raise Refusal(INTERRUPTED) from None
+        if isinstance(error, KeyboardInterrupt):
+            raise Refusal(INTERRUPTED) from None
+        raise
     conclude(Judge.objects.get(id=judge.id))
 
 

@@ -1,6 +1,5 @@
 """Showing how a run of paid calls is going."""
 
-import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -9,6 +8,7 @@ from datetime import timedelta
 
 from evaluation.formats.values import counted
 from evaluation.paweval.tally import Tally
+from evaluation.vlm.interrupts import endings_as_ctrl_c
 from pawannot.cli.options import tell
 
 # A terminal's line is redrawn. A log gets a new one, and so less often.
@@ -20,10 +20,12 @@ INTERRUPTED = "Interrupted. The verdicts so far are saved: run the command again
 
 def describe(tally: Tally, seconds: float) -> str:
     rate = tally.done / seconds if seconds else 0
-    left = timedelta(seconds=round((tally.total - tally.done) / rate)) if rate else "?"
-    pace = f"{rate:.1f}/s" if rate >= 1 else f"{rate * 60:.1f}/min"
+    pace = ""
+    if rate:
+        left = timedelta(seconds=round((tally.total - tally.done) / rate))
+        pace = f"{rate:.1f}/s, {left} left, " if rate >= 1 else f"{rate * 60:.1f}/min, {left} left, "
     cost = f"{tally.failed:,} failed, {tally.tokens:,} tokens"
-    return f"{tally.done:,}/{tally.total:,} done, {pace}, {left} left, {cost}"
+    return f"{tally.done:,}/{tally.total:,} done, {pace}{cost}"
 
 
 @contextmanager
@@ -49,11 +51,11 @@ def showing(read: Callable[[], Tally]) -> Iterator[None]:
             else:
                 tell(line)
 
-    # A scheduler's polite request to end gets the same orderly stop as Ctrl-C.
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler) if in_main_thread else None
     try:
-        with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
+        with (
+            endings_as_ctrl_c(),
+            Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live,
+        ):
             reporter = threading.Thread(target=report, args=[live], daemon=True)
             reporter.start()
             try:
@@ -62,8 +64,6 @@ def showing(read: Callable[[], Tally]) -> Iterator[None]:
                 over.set()
                 reporter.join()
     finally:
-        if in_main_thread:
-            signal.signal(signal.SIGTERM, before)
         if (tally := read()).total:
             tell(describe(tally, time.monotonic() - started))
 

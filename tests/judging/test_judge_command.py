@@ -46,7 +46,7 @@ def test_an_interrupt_loses_nothing_and_leaves_nothing_queued(home, endpoint):
     process = home.start("judge", *endpoint.flags, "--concurrency", 2, stderr=subprocess.PIPE)
     wait_until(lambda: len(endpoint.calls) == 7)
     process.send_signal(signal.SIGTERM)
-    assert "Saving the replies" in process.stderr.readline()
+    assert any("Saving the replies" in line for line in process.stderr)
     released.set()
     assert "Interrupted" in process.communicate()[1]
     assert "with 0 videos to go" in home.run("judge", "--stop").stdout

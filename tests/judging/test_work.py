@@ -1,13 +1,16 @@
 import threading
+import uuid
 from dataclasses import replace
 
 import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
+from django.utils import timezone
 
 from evaluation.paweval.settings import JudgeSettings
 from evaluation.problems import Conflict, Refusal
 from evaluation.vlm import Endpoint
+from evaluation.vlm.client import Client
 from pawannot.catalog.models import Rollout
 from pawannot.jobs.models import Job
 from pawannot.jobs.worker import work
@@ -131,13 +134,13 @@ def test_two_workers_share_a_run(endpoint, benchmark):
 
 
 def test_a_stop_keeps_the_reply_on_its_way_and_pays_for_no_more(endpoint, benchmark, monkeypatch):
-    monkeypatch.setattr("evaluation.vlm.running.TICK_SECONDS", 0)
     judge, released = make_judge(endpoint, concurrency=1), hold_replies(endpoint)
+    # The reply comes only once the worker has noticed.
+    monkeypatch.setattr(Client, "stop", lambda client, reason: (client.pace.stop(reason), released.set()))
     start_judging(judge=judge, benchmark=benchmark)
     worker = in_background(judge)
     wait_until(lambda: endpoint.calls)
     assert stop_judging(judge=judge) == 10
-    released.set()
     worker.join()
     assert (judge_progress(judge).judged, len(endpoint.calls), Job.objects.count()) == (1, 1, 0)
 
@@ -163,3 +166,14 @@ def test_a_trial_does_not_take_on_a_whole_queued_run(endpoint, benchmark):
     start_judging(judge=judge, benchmark=benchmark)
     with pytest.raises(Conflict, match="8 other videos queued"):
         start_judging(judge=judge, benchmark=benchmark, limit=2)
+
+
+def test_a_killed_workers_readout_is_not_paid_for_again(endpoint, benchmark):
+    judge = make_judge(endpoint)
+    start_judging(judge=judge, benchmark=benchmark, limit=1)
+    job = Job.objects.get()
+    Verdict.objects.create(judge=judge, rollout_id=job.subject, answer="tails", provenance={})
+    Job.objects.update(token=uuid.uuid4(), lease_until=timezone.now())
+    work("verdict", judge.id)
+    assert [call.is_audit for call in endpoint.calls] == [True]
+    assert Verdict.objects.values_list("answer", "trust").get() == ("tails", "TRUSTED")

@@ -183,6 +183,7 @@ def test_a_dry_run_counts_what_is_then_sent(folder, endpoint, tmp_path):
     folder.evaluate(*flags)
     assert f"10 videos in 20 calls with {sum(len(call.images) for call in endpoint.calls)} images" in counts
     assert readouts(endpoint)[0].text.endswith('Pick from "red", "green", "blue"')
+    assert "response_format" not in readouts(endpoint)[0].body
 
 
 def test_a_key_given_in_place_of_its_variable_is_not_repeated(folder):
