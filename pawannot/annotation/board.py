@@ -7,10 +7,11 @@ from datetime import datetime, timedelta
 from django.db.models import Count, Min, QuerySet
 from django.utils import timezone
 
+from pawannot.annotation.activity import answered_since
 from pawannot.annotation.batches import unbatched_panels
 from pawannot.annotation.clips import CLIP_JOB
 from pawannot.annotation.holdups import StalledSeats, TroubledClips, stalled_seats, troubled_clips
-from pawannot.annotation.models import Batch, Panel, Seat, Study, Task
+from pawannot.annotation.models import Batch, Panel, Seat, Study
 from pawannot.annotation.roster import RosterLine, rosters
 from pawannot.annotation.shortfall import panel_gaps, shortfalls, unanswered_seats
 from pawannot.jobs.models import Job
@@ -50,7 +51,7 @@ def batch_progress(selection: QuerySet[Batch]) -> list[BatchProgress]:
     gaps = panel_gaps(batches, roster)
     left: Counter[int | None] = Counter()
     for seats in unanswered_seats(batches):
-        left.update(dict(seats.values_list("batch").annotate(Count("*"))))
+        left.update(dict(seats.values_list("batch").annotate(count=Count("*"))))
     parked_panels = Panel.objects.filter(batch__in=batches, parked_because__gt="", seats__answer="")
     parked = {
         batch_id: (panels, seats)
@@ -101,9 +102,9 @@ class StudyProgress:
 
 def study_progress(studies: QuerySet[Study]) -> list[StudyProgress]:
     batches = batch_progress(Batch.objects.filter(study__in=studies))
-    videos = dict(Panel.objects.filter(study__in=studies).values_list("study").annotate(Count("*")))
-    imported = Seat.objects.filter(panel__study__in=studies, panel__batch=None, answer__gt="")
-    votes = Counter(dict(imported.values_list("panel__study").annotate(Count("*"))))
+    videos = dict(Panel.objects.filter(study__in=studies).values_list("study").annotate(count=Count("*")))
+    imported = Seat.objects.filter(panel__study__in=studies, panel__batch=None, annotator__isnull=False)
+    votes = Counter(dict(imported.values_list("panel__study").annotate(count=Count("*"))))
     for batch in batches:
         votes[batch.study] += batch.votes
     return [
@@ -124,7 +125,7 @@ class Pace:
     # Over the last hour, or since the first vote in it.
     votes_per_hour: float
     annotators: int
-    # When the open batches end at this pace. None if nobody is labelling, or one of them cannot end.
+    # When the open batches end at this pace. None if nobody is labelling.
     expected_finish: datetime | None
 
     @property
@@ -134,16 +135,16 @@ class Pace:
 
 def pace(progress: StudyProgress) -> Pace:
     now = timezone.now()
-    recent = Task.objects.filter(
-        member__batch__study=progress.id, panel__isnull=False, answered_at__gt=now - PACE_WINDOW
-    ).aggregate(votes=Count("id"), since=Min("answered_at"), people=Count("member__annotator", distinct=True))
+    votes = answered_since(progress.id, now - PACE_WINDOW).filter(panel__isnull=False)
+    recent = votes.aggregate(
+        votes=Count("id"), since=Min("answered_at"), people=Count("member__annotator", distinct=True)
+    )
     if not recent["votes"]:
         return Pace(0, 0, None)
     per_hour = recent["votes"] * (timedelta(hours=1) / max(now - recent["since"], SHORTEST_WINDOW))
     running = [batch for batch in progress.batches if batch.is_under_way]
     left = sum(batch.votes_needed - batch.votes for batch in running)
-    can_end = left and not any(batch.shortfalls for batch in running)
-    return Pace(per_hour, recent["people"], now + timedelta(hours=left / per_hour) if can_end else None)
+    return Pace(per_hour, recent["people"], now + timedelta(hours=left / per_hour) if left else None)
 
 
 @dataclass(frozen=True)

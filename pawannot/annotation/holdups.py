@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from django.db.models import Count, Max, Q
 from django.utils import timezone
 
+from pawannot.annotation.activity import answered_since
 from pawannot.annotation.leases import LEASE
 from pawannot.annotation.models import Study, Task
 from pawannot.catalog.grid import rollout_names
@@ -29,12 +30,13 @@ class StalledSeats:
 def stalled_seats(study: Study) -> list[StalledSeats]:
     """Those whose holder's page has gone quiet, or is open while its owner answers nothing."""
     held = Task.objects.filter(member__batch__study=study, lease_until__isnull=False, panel__isnull=False)
+    cutoff = timezone.now() - STALLED_AFTER
+    held = held.exclude(member__in=set(answered_since(study.id, cutoff).values_list("member", flat=True)))
     holders = held.values_list("member", "member__annotator__name", "member__batch").annotate(
         seats=Count("id"), until=Max("lease_until")
     )
     own_tasks = Task.objects.filter(member__in=held.values("member"))
     last_answers = dict(own_tasks.values_list("member").annotate(Max("answered_at")))
-    cutoff = timezone.now() - STALLED_AFTER
     return [
         StalledSeats(name, batch_id, seats, last_answers.get(member_id), lease_until)
         for member_id, name, batch_id, seats, lease_until in holders.order_by("until")

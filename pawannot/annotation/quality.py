@@ -1,10 +1,10 @@
 """How well each annotator of a study does: on gold clips, against the others, and for time."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
-from django.db.models import Count, F, Q
 
 from evaluation.answers import NO_OUTCOME
 from pawannot.accounts.models import User
@@ -37,28 +37,19 @@ def annotator_quality(study: Study) -> list[AnnotatorQuality]:
     """Everyone who is a member, has votes or is excluded, in order of name."""
     reasons = dict(study.exclusions.values_list("annotator", "reason"))
     votes, agreement = votes_and_agreement(study, list(reasons))
-    tasks = Task.objects.filter(member__batch__study=study)
-    gold_tasks = tasks.filter(
-        known_clip__in=study.known_clips.filter(kind=KnownClip.Kind.GOLD), answer__gt=""
-    )
-    gold = {
-        annotator: (answered, right)
-        for annotator, answered, right in gold_tasks.values_list("member__annotator").annotate(
-            answered=Count("id"), right=Count("id", filter=Q(answer=F("known_clip__answer")))
-        )
-    }
-    timed = tasks.filter(panel__isnull=False, milliseconds__isnull=False)
-    times = pd.DataFrame(list(timed.values_list("member__annotator", "milliseconds")), columns=["who", "ms"])
-    seconds = (times.groupby("who")["ms"].median() / 1000).to_dict()
-    standings = list(Member.objects.filter(batch__study=study).values_list("annotator", "standing"))
-    failed = {annotator for annotator, standing in standings if standing == Member.Standing.FAILED}
-    people = User.objects.filter(id__in={*votes, *reasons, *dict(standings)}).order_by("name")
+    members = list(Member.objects.filter(batch__study=study).values_list("id", "annotator", "standing"))
+    annotator_of = {member: annotator for member, annotator, _ in members}
+    failed = {annotator for _, annotator, standing in members if standing == Member.Standing.FAILED}
+    gold_answered, gold_right = gold_counts(study)
+    seconds = median_seconds(study, annotator_of)
+    people = User.objects.filter(id__in={*votes, *reasons, *annotator_of.values()}).order_by("name")
     return [
         AnnotatorQuality(
             id_,
             name,
             votes.get(id_, 0),
-            *gold.get(id_, (0, 0)),
+            gold_answered=gold_answered[id_],
+            gold_right=gold_right[id_],
             agreement=agreement.get(id_),
             median_seconds=seconds.get(id_),
             failed_practice=id_ in failed,
@@ -67,6 +58,22 @@ def annotator_quality(study: Study) -> list[AnnotatorQuality]:
         )
         for id_, name in people.values_list("id", "name")
     ]
+
+
+def gold_counts(study: Study) -> tuple[Counter[int], Counter[int]]:
+    """By annotator: the gold clips answered, and those answered right."""
+    gold = study.known_clips.filter(kind=KnownClip.Kind.GOLD)
+    tasks = Task.objects.filter(known_clip__in=gold, answer__gt="")
+    rows = list(tasks.values_list("member__annotator", "answer", "known_clip__answer"))
+    return Counter(who for who, _, _ in rows), Counter(who for who, given, right in rows if given == right)
+
+
+def median_seconds(study: Study, annotator_of: dict[int, int]) -> dict[int, float]:
+    # By panel, the rows come in about the order that they are stored in; by member they do not.
+    timed = Task.objects.filter(panel__study=study, milliseconds__isnull=False)
+    times = pd.DataFrame(list(timed.values_list("member", "milliseconds")), columns=["member", "ms"])
+    medians = times.groupby(times["member"].map(annotator_of))["ms"].median() / 1000
+    return medians.to_dict()  # type: ignore[return-value]
 
 
 def votes_and_agreement(study: Study, excluded: list[int]) -> tuple[dict[int, int], dict[int, float]]:

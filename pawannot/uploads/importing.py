@@ -3,10 +3,11 @@
 import logging
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from django.db import OperationalError, transaction
+from django.db import OperationalError
 
 from evaluation.formats.values import counted
 from evaluation.problems import MOST_PROBLEMS_SHOWN, BadInput, Problem, Refusal
@@ -22,25 +23,27 @@ from pawannot.uploads.models import StagedFile, Upload
 
 logger = logging.getLogger(__name__)
 
+OUTCOME = ("state", "summary", "problems", "benchmark", "run")
+
 
 def import_uploads(shift: Shift) -> None:
+    """Each step can be repeated, so after a crash the job carries on where it stopped."""
     while claimed := shift.claim():
-        upload = Upload.objects.select_related("benchmark", "admin").get(id=claimed[0])
-        # An import can be repeated, so a crash before this job is finished does no harm.
-        try:
-            import_upload(upload)
-        except OperationalError:
-            raise
-        except Exception as error:
-            # Left in the queue, the job would fail again for ever, and hold up every later upload.
-            logger.exception("Upload %d could not be imported", upload.id)
-            upload.state, upload.summary = Upload.State.REFUSED, f"The server could not import this: {error}"
-        with transaction.atomic():
-            if is_ours := shift.finish(upload.id):
-                upload.save()
-                upload.files.all().delete()
-        if is_ours:
-            staging.remove_staged(upload.id)
+        (upload_id,) = claimed
+        waiting = Upload.objects.filter(id=upload_id, state=Upload.State.IMPORTING)
+        if upload := waiting.first():
+            try:
+                import_upload(upload)
+            except OperationalError:
+                raise
+            except Exception as error:
+                # Left in the queue, the job would fail again for ever, and hold up every later upload.
+                logger.exception("Upload %d could not be imported", upload_id)
+                upload.state, upload.summary = Upload.State.REFUSED, f"The import failed: {error}"
+            waiting.update(**{field: getattr(upload, field) for field in OUTCOME})
+        staging.remove_staged(upload_id)
+        StagedFile.objects.filter(upload=upload_id).delete()
+        shift.finish(upload_id)
 
 
 def import_upload(upload: Upload) -> None:
@@ -75,7 +78,14 @@ def run_import(upload: Upload, folder: Path) -> Imported[Any]:
     assert benchmark is not None
     plan = next(iter(files_in(plans)), None)
     if upload.kind == Upload.Kind.VIDEOS:
-        videos = import_videos(benchmark=benchmark, folder=data, plan=plan, actor=actor, **options)
+        videos = import_videos(
+            benchmark=benchmark,
+            folder=data,
+            plan=plan,
+            progress=partial(note_progress, upload),
+            actor=actor,
+            **options,
+        )
         upload.run = videos.subject
         return videos
     paths = files_in(data)
@@ -85,6 +95,12 @@ def run_import(upload: Upload, folder: Path) -> Imported[Any]:
     if upload.kind == Upload.Kind.VOTES:
         return import_votes(benchmark=benchmark, path=paths[0], study_name=options["study"], actor=actor)
     return import_controls(benchmark=benchmark, path=paths[0], actor=actor)
+
+
+def note_progress(upload: Upload, done: int, total: int) -> None:
+    if (percent := 100 * done // max(total, 1)) != upload.percent_checked:
+        upload.percent_checked = percent
+        Upload.objects.filter(id=upload.id).update(percent_checked=percent)
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -33,6 +33,8 @@ class Upload(models.Model):
     fingerprint = models.CharField(max_length=64)
     admin = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    # Of its videos, during the import.
+    percent_checked = models.PositiveSmallIntegerField(default=0)
     summary = models.TextField(blank=True)
     # Why it was refused, or else what the import warned of.
     problems = models.JSONField(default=list)

@@ -9,8 +9,6 @@ urlpatterns = [
     path("uploads/<int:pk>/import/", uploads.UploadImport.as_view()),
     path("benchmarks/", catalog.Benchmarks.as_view()),
     path("runs/<int:pk>/", catalog.RunGrid.as_view()),
-    path("rollouts/<int:pk>/video/", catalog.RolloutVideo.as_view()),
-    path("rollouts/<int:pk>/image/", catalog.RolloutImage.as_view()),
     path("invitations/", people.Invitations.as_view()),
     path("users/", people.People.as_view()),
     path("users/<int:pk>/", people.OnePerson.as_view()),

@@ -51,6 +51,7 @@ class Migration(migrations.Migration):
                 ("options", models.JSONField()),
                 ("fingerprint", models.CharField(max_length=64)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("percent_checked", models.PositiveSmallIntegerField(default=0)),
                 ("summary", models.TextField(blank=True)),
                 ("problems", models.JSONField(default=list)),
                 (

@@ -35,9 +35,10 @@ def estimate(request: HttpRequest) -> Context:
     if not sample.is_valid():
         return {"refusal": "Sizes are whole numbers."}
     try:
-        return {"estimate": estimate_study(**sample.validated_data)}
+        size = estimate_study(**sample.validated_data)
     except Refusal as refusal:
         return {"refusal": str(refusal)}
+    return {"estimate": size, "panel_size": size.votes // size.videos}
 
 
 @page("board")
