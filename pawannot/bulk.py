@@ -49,7 +49,7 @@ def copy_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]])
             for row in rows:
                 copy.write_row(row)
         if cursor.rowcount > ROWS_WORTH_ANALYSING:
-            cursor.execute(f"ANALYZE {quote(table)}")
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {quote(table)}")
 
 
 def update_rows(model: type[Model], fields: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:

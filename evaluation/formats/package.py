@@ -9,7 +9,7 @@ from evaluation.formats.jsonl import read_json, read_jsonl
 from evaluation.formats.package_files import file_inside, hub_repository
 from evaluation.formats.rubrics import AUDIT, OUTCOME, with_default_rubrics, with_rubric
 from evaluation.formats.scenes import parse_scene, parse_text
-from evaluation.formats.text import bad_file
+from evaluation.formats.text import bad_file, collecting
 from evaluation.formats.values import BadValue, folded, listed, parse_name, parse_number, shown
 from evaluation.limits import HIGHEST_REPEAT_INDEX, MOST_SCENES
 from evaluation.problems import BadInput, Problem
@@ -78,11 +78,9 @@ def read_scenes(
     lines: dict[str, int] = {}
     for line, record in records:
         complaints: list[str] = []
-        try:
+        parsed = None
+        with collecting(problems):
             parsed = parse_scene(record, folder, complaints)
-        except BadInput as error:
-            parsed = None
-            problems += error.problems
         # Ids that differ in case alone would share one folder on Windows and macOS.
         scene_id = str(record.get("scene_id") or "").strip()
         if scene_id and (first := lines.setdefault(folded(scene_id), line)) != line:

@@ -9,6 +9,7 @@ from evaluation.answers import NO_OUTCOME, OUT_OF_SCHEMA, ROLLOUT_KEY, UNREADABL
 from evaluation.benchmark import Benchmark
 from evaluation.formats.jsonl import read_jsonl
 from evaluation.formats.slots import Vocabularies, slot_name
+from evaluation.formats.text import collecting
 from evaluation.formats.values import BadValue, keyword, parse_index, parse_name, shown
 from evaluation.problems import BadInput, Problem
 
@@ -81,7 +82,7 @@ def read_rows(
     found = [] if problems is None else problems
     rows: dict[tuple[str, str, int], Row] = {}
     for path in map(Path, paths):
-        try:
+        with collecting(found):
             line, earlier_problems = 0, len(found)
             for line, record in read_jsonl(path, found):
                 try:
@@ -90,8 +91,6 @@ def read_rows(
                     found.append(Problem(path, line, str(error)))
             if not line and len(found) == earlier_problems:
                 found.append(Problem(path, None, "there are no rows in it"))
-        except BadInput as error:
-            found += error.problems
     if found and problems is None:
         raise BadInput(found)
     return list(rows.values())

@@ -1,6 +1,7 @@
 """A user's file as text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -38,6 +39,15 @@ def read_text(path: Path, most_bytes: int = MOST_TEXT_BYTES) -> str:
     if match is None:
         raise bad_file(path, "this is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def collecting(problems: list[Problem]) -> Iterator[None]:
+    """Go on after a bad file, so that the next one's problems are reported with its own."""
+    try:
+        yield
+    except BadInput as error:
+        problems += error.problems
 
 
 def in_line_order(problems: Iterable[Problem]) -> list[Problem]:

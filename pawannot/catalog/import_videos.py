@@ -11,7 +11,9 @@ from django.db.models import Q
 from evaluation.benchmark import Benchmark as BenchmarkValue
 from evaluation.formats.plans import read_plan
 from evaluation.formats.rollouts import find_rollouts
+from evaluation.formats.text import collecting
 from evaluation.formats.values import counted, listed
+from evaluation.generation.record import other_plans
 from evaluation.problems import BadInput, Problem, Refusal
 from evaluation.video import Undecodable
 from pawannot.accounts import audit
@@ -44,8 +46,14 @@ def import_videos(
     earlier = benchmark.runs.filter(name=name).values_list("declared_scenes", flat=True).first()
     attempted = chosen or earlier or list(value.scenes)
     check_training(value, attempted, training_outcome, training_share)
-    files, warnings = find_files(folder, value, attempted)
-    plan_lines = read_plan(plan, value) if plan else []
+    problems: list[Problem] = []
+    with collecting(problems):
+        files, warnings = find_files(folder, value, attempted)
+    with collecting(problems):
+        plan_lines = read_plan(plan, value) if plan else []
+        problems += other_plans(folder, plan_lines)
+    if problems:
+        raise BadInput(problems)
     videos = keep_originals(list(files.values()), progress or (lambda done, total: None))
     with transaction.atomic():
         lock_benchmark(benchmark, value)
@@ -57,6 +65,8 @@ def import_videos(
             runs.apply_plan(run, plan_lines, plan, warnings)
         ids = runs.ensure_rollouts(benchmark, [(name, *slot) for slot in files])
         counts = attach(run, {ids[name, *slot]: path for slot, path in files.items()}, videos, warnings)
+        if counts["replaced"] and not plan and run.rollouts.exclude(target="").exists():
+            warnings.append(Problem(folder, None, "the new videos keep the old plan's targets; see --plan"))
         brought = run.rollouts.filter(repeat_index__lt=value.rollouts).exclude(video=None, video_error="")
         missing = len(attempted) * value.rollouts - brought.count()
         summary = f"Imported the videos of {name}: {tally(**counts)}"

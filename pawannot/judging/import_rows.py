@@ -8,7 +8,7 @@ from django.db import transaction
 from evaluation.formats.plans import read_plan
 from evaluation.formats.rows import Row, read_rows, same_verdict
 from evaluation.formats.slots import slot_name
-from evaluation.formats.text import in_line_order
+from evaluation.formats.text import collecting, in_line_order
 from evaluation.formats.values import listed
 from evaluation.problems import BadInput, Conflict, Problem
 from pawannot.accounts import audit
@@ -38,11 +38,8 @@ def import_rows(
     problems: list[Problem] = []
     warnings: list[Problem] = []
     rows = read_rows(paths, value, problems)
-    try:
+    with collecting(problems):
         plan_lines = read_plan(plan, value) if plan else []
-    except BadInput as error:
-        plan_lines = []
-        problems += error.problems
     with transaction.atomic():
         lock_benchmark(benchmark, value)
         judge, _ = Judge.objects.get_or_create(name=name)

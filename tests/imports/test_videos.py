@@ -125,6 +125,15 @@ def test_a_plan_gives_targets_also_to_rollouts_that_have_no_video(bring, tmp_pat
     ]
 
 
+def test_a_plan_that_did_not_make_the_videos_is_refused_with_the_folders_own_problems(
+    bring, folder, tmp_path
+):
+    write(folder / "cup/generation.json", '{"settings": {}, "prompts": {"0": "Hit."}}')
+    write(folder / "cup/r000.mov", "")
+    plan = write_jsonl(tmp_path / "plan.jsonl", [{"scene_id": "cup", "repeat_index": 0, "prompt": "Miss."}])
+    assert_problems(problems_of(bring, plan=plan), [(None, "same rollout"), (None, "other prompts")])
+
+
 def test_a_run_can_be_declared_for_some_scenes_and_a_training_share(bring):
     result = bring(scenes=["coin"], training_outcome="heads", training_share=20)
     assert "skipped 1 video" in result.warnings[0].message and "missing" not in result.summary
