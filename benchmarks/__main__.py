@@ -11,6 +11,7 @@ import click
 
 from benchmarks.comparison import Comparison
 from benchmarks.table import comparison_table, hardware
+from benchmarks.workspace import workspace_option
 
 # Read, not imported: a module may need a library, or settings, that the others do not.
 NAMES = sorted(
@@ -20,13 +21,7 @@ NAMES = sorted(
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(NAMES))
-@click.option(
-    "--workspace",
-    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
-    default=".cache/bench",
-    show_default=True,
-    help="Where the peers and the synthetic studies are kept.",
-)
+@workspace_option
 @click.option(
     "--scale",
     type=click.FloatRange(0, min_open=True),
