@@ -17,9 +17,10 @@ ONE_ANSWER = Undefined("only one answer was ever given")
 
 # `krippendorff` holds a square of answers for every video. Past this many numbers, the sums below stand in.
 MOST_COINCIDENCES = 5_000_000
-# With fewer videos for each scene, the interval fell short of its 95% in benchmarks/coverage.py.
-LEAST_VIDEOS_A_SCENE = 10
-LEAST_VIDEOS = 60
+MOST_VIDEOS_DRAWN_SINGLY = 1000
+# With fewer videos, the interval falls short of its 95% where alpha is low.
+LEAST_VIDEOS_A_SCENE = 20
+LEAST_VIDEOS = 300
 
 
 def observed_disagreement(votes: Floats, squares: Floats) -> Floats:
@@ -75,12 +76,26 @@ def _scene_alpha(scene: SceneVotes) -> Number:
 @lru_cache(maxsize=512)
 def _resampled_sums(scene: SceneVotes, seed: int) -> Floats:
     """n Do and n De of each resample of the scene's videos."""
-    # Videos with the same votes are interchangeable, so a resample is how often each pattern is drawn.
     counts = scene.counts[:, scene.counts.any(axis=0)]
-    patterns, videos = np.unique(counts, axis=0, return_counts=True)
     random = random_stream(seed, "alpha", scene.scene_id)
-    drawn = random.multinomial(len(counts), videos / len(counts), RESAMPLES)
-    return _disagreements(drawn @ _terms(patterns))
+    if len(counts) > MOST_VIDEOS_DRAWN_SINGLY:
+        # Videos with the same votes are interchangeable, so a resample is how often each pattern is drawn.
+        patterns, videos = np.unique(counts, axis=0, return_counts=True)
+        return _disagreements(
+            random.multinomial(len(counts), videos / len(counts), RESAMPLES) @ _terms(patterns)
+        )
+    # Drawing is the slow part, so scenes of one size share their draws. Each takes them in an order of its
+    # own, which leaves the scenes of any one resample independent.
+    sums = _times_drawn(len(counts), seed) @ _terms(counts[np.lexsort(counts.T)])
+    return _disagreements(random.permutation(sums))
+
+
+@lru_cache(maxsize=4)
+def _times_drawn(videos: int, seed: int) -> Floats:
+    """How often each resample (a row) draws each video."""
+    drawn = random_stream(seed, "videos", str(videos)).integers(0, videos, (RESAMPLES, videos), np.uint16)
+    places = drawn + videos * np.arange(RESAMPLES)[:, None]
+    return np.bincount(places.ravel(), minlength=places.size).reshape(places.shape).astype(np.float64)
 
 
 @dataclass(frozen=True)
@@ -113,8 +128,21 @@ class Alpha:
         observed, expected = np.sum([_resampled_sums(scene, self.seed) for scene in self._pairable], axis=0)
         if not observed.any() or not expected.all():
             return Undefined("the votes vary too little to resample")
-        low, high = np.quantile(1 - observed / expected, [0.025, 0.975])
-        return Interval(float(2 * alpha - high), min(float(2 * alpha - low), 1.0))
+        errors = 1 - observed / expected - self._alpha_of_the_resampled
+        # Resampling within scenes loses one video's worth of variance in each.
+        widening = math.sqrt(videos / (videos - len(self._pairable)))
+        low, high = np.quantile(errors.mean() + widening * (errors - errors.mean()), [0.025, 0.975])
+        return Interval(float(alpha - high), min(float(alpha - low), 1.0))
+
+    @property
+    def _alpha_of_the_resampled(self) -> float:
+        """The true alpha of the endless population that resamples come from: De without its n / (n - 1).
+
+        Errors are measured from this. From the estimate itself they over-correct where alpha is low.
+        """
+        sums = [(*_scene_sums(scene), int(scene.counts.sum())) for scene in self._pairable]
+        expected = math.fsum(expected * (votes - 1) / votes for _, expected, votes in sums)
+        return 1 - math.fsum(observed for observed, _, _ in sums) / expected
 
     @property
     def _pairable(self) -> list[SceneVotes]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -75,9 +75,14 @@ class Cell:
             return Undefined(f"no answer yet for {self.missing} of {self.rollouts} rollouts")
         if self.status is Status.FAIL:
             return Undefined(f"fewer than {max(self.min_readable, 1)} rollouts have an outcome")
-        if self.scene.reference is None:
-            return round(sum(count > 0 for count in self.counts) / len(self.counts) * 100, DECIMALS)
-        return round(float(tvd(self.counts, self.scene.reference)), DECIMALS)
+        return _score(self.counts, self.scene.reference)
+
+
+@lru_cache(maxsize=16384)
+def _score(counts: tuple[int, ...], reference: tuple[float, ...] | None) -> float:
+    if reference is None:
+        return round(sum(count > 0 for count in counts) / len(counts) * 100, DECIMALS)
+    return round(float(tvd(counts, reference)), DECIMALS)
 
 
 def count_cells(

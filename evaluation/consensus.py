@@ -45,7 +45,7 @@ class Rule:
     def tier_name(self, tier: str) -> str:
         votes = self.tiers[tier]
         span = f"{votes[0]} to {votes[-1]}" if len(votes) > 1 else votes[0]
-        return f"{tier.capitalize()} ({span} of {self.panel_size})"
+        return f"{tier.capitalize()} ({span})"
 
     def __str__(self) -> str:
         return f"plurality of {self.panel_size}, at least {self.min_votes}, no tie"

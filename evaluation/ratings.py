@@ -85,7 +85,7 @@ def read_labels(path: Path | str) -> pd.DataFrame:
     ]
     named = given[(given["item"] != "") & (given["annotator"] != "")]
     first = named.groupby(["item", "annotator"], sort=False)[["label", "line"]].transform("first")
-    clashes = named.join(first, rsuffix="_first")[named["label"] != first["label"]]
+    clashes = named.join(first.add_suffix("_first"))[named["label"] != first["label"]]
     for item, annotator, label, line, earlier, earlier_line in clashes.itertuples(index=False):
         said = f"{shown(annotator)} labels {shown(item)} as {shown(label)}"
         problems.append(

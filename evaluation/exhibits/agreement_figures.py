@@ -1,10 +1,12 @@
 """Figures of the panels beside the judge."""
 
+import textwrap
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from evaluation.agreement import CAVEAT
 from evaluation.benchmark import Track
 from evaluation.exhibits.agreement_tables import named_tiers
 from evaluation.exhibits.figure import (
@@ -17,6 +19,7 @@ from evaluation.exhibits.figure import (
     name_rows,
     plotted,
 )
+from evaluation.formats.values import counted
 from evaluation.intervals import Interval, Rate
 from evaluation.metrics import METRIC_NAMES
 from evaluation.report import Report
@@ -38,6 +41,10 @@ def draw_rates(axes: "Axes", rates: Iterable[Rate]) -> None:
     axes.grid(axis="x")
 
 
+def add_caveat(figure: "Figure") -> None:
+    figure.suptitle(textwrap.fill(CAVEAT, 125), x=0.01, ha="left", size=7, color="#59635f")
+
+
 def agreement(report: Report) -> Drawing | None:
     found = report.agreement
     if not found or not found.clear.videos:
@@ -57,13 +64,10 @@ def agreement(report: Report) -> Drawing | None:
         for row, rate in enumerate(tiers.values()):
             text = f"{decimals(rate.percent)}\n{rate.matches:,}/{rate.videos:,}"
             right.text(1.04, row, text, transform=right.get_yaxis_transform(), va="center", size=7)
-        right.set_title("By the panel's consensus")
-        note = (
-            "Clear videos only: not accuracy over all videos, and no validation of TVD, Coverage or rankings."
-        )
-        figure.suptitle(note, x=0.01, ha="left", size=7, color="#59635f")
+        right.set_title(f"By the winner's votes, of {found.panels.rule.panel_size}")
+        add_caveat(figure)
 
-    return Drawing("agreement", "Clear-outcome agreement", (PAGE_WIDTH, 2.3), draw)
+    return Drawing("agreement", "Clear-outcome agreement", (PAGE_WIDTH, 2.45), draw)
 
 
 def scenes(report: Report) -> Drawing | None:
@@ -81,6 +85,7 @@ def scenes(report: Report) -> Drawing | None:
         left.set_title(f"Among annotators (dashed: overall, {decimals(alpha.within_scene, 3)})")
         left.grid(axis="x")
         for right in judged:
+            add_caveat(figure)
             draw_rates(right, found.by_scene.values())
             right.axvline(plotted(found.clear.percent), color=VERMILION, ls="--", lw=0.9)
             right.set(ylim=left.get_ylim(), yticks=[])
@@ -90,7 +95,7 @@ def scenes(report: Report) -> Drawing | None:
                 range(len(values)), 0, 1, "#f1f1ed", lw=0.6, transform=axes.get_yaxis_transform(), zorder=0
             )
 
-    return Drawing("scenes", "Agreement by scene", (PAGE_WIDTH, 1.0 + 0.125 * len(alpha.scenes)), draw)
+    return Drawing("scenes", "Agreement by scene", (PAGE_WIDTH, 1.25 + 0.125 * len(alpha.scenes)), draw)
 
 
 def human_and_judge(report: Report) -> Drawing | None:
@@ -111,9 +116,9 @@ def human_and_judge(report: Report) -> Drawing | None:
                 f" {decimals(difference.interval)}" if isinstance(difference.interval, Interval) else ""
             )
             mean = decimals(difference.mean, signed=True)
-            axes.set_title(f"Human minus judge: {mean}{interval}, n = {difference.pairs:,}")
+            axes.set_title(f"Human minus judge, over {counted(difference.pairs, 'cell')}:\n{mean}{interval}")
             axes.set(
                 xlim=(0, 100), ylim=(0, 100), xlabel=f"Judge's {metric} (%)", ylabel=f"Human {metric} (%)"
             )
 
-    return Drawing("human_and_judge", "Human and judge scores of whole cells", (3.3 * len(tracks), 3.1), draw)
+    return Drawing("human_and_judge", "Human and judge scores of whole cells", (3.3 * len(tracks), 3.3), draw)

@@ -42,7 +42,9 @@ def _rates(name: str, title: str, first: Column, rates: Mapping[str, Rate]) -> T
 
 
 def headline(agreement: Agreement) -> Table:
-    return _rates("agreement", "Clear-outcome agreement", Column("Consensus"), named_tiers(agreement))
+    return _rates(
+        "agreement", "Clear-outcome agreement", Column("Consensus (winner's votes)"), named_tiers(agreement)
+    )
 
 
 def by_track(agreement: Agreement) -> Table:

@@ -106,7 +106,7 @@ def render_drawing(drawing: Drawing, origin: Origin, formats: Sequence[str] = FO
         layout.execute(figure)
         figure.set_layout_engine(None)
         for form in formats:
-            dated = {"Date": None} if form == "svg" else {"CreationDate": None}
+            dated = {"Date": None} if form == "svg" else {"CreationDate": None, "Subject": str(origin)}
             buffer = io.BytesIO()
             figure.savefig(buffer, format=form, metadata={"Title": drawing.title, **dated})
             files[form] = buffer.getvalue()

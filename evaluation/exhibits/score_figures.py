@@ -66,14 +66,17 @@ def leaderboard(report: Report) -> Drawing | None:
 
 def cells(report: Report) -> Drawing | None:
     def draw(figure: "Figure") -> None:
+        from matplotlib import colormaps
+
         for axes, (track, board) in zip(
             figure.subplots(len(tracks), squeeze=False).flat, tracks.items(), strict=True
         ):
             scores = [[plotted(cell.score) for cell in score.cells] for score in board]
             scenes = [shortened(cell.scene.scene_id, 18) for cell in board[0].cells]
+            colours = colormaps["Oranges" if track == Track.CALIBRATION else "Blues"].resampled(10)
             places = np.arange(len(scenes)), np.arange(len(board))
             mesh = axes.pcolormesh(
-                *places, scores, cmap="cividis", vmin=0, vmax=100, edgecolors="white", lw=0.4
+                *places, scores, cmap=colours, vmin=0, vmax=100, edgecolors="white", lw=0.4
             )
             axes.plot(*np.argwhere(np.isnan(scores)).T[::-1], "x", color=GREY, ms=3, mew=0.7)
             # Names of more scenes than this would run into each other.
@@ -85,7 +88,6 @@ def cells(report: Report) -> Drawing | None:
             axes.set_title(f"{TITLES[track]}. A cross is a cell with no score")
             bar = figure.colorbar(mesh, axes.inset_axes((1.015, 0, 0.015, 1)), ticks=[0, 50, 100])
             bar.set_label(f"{METRIC_NAMES[track]} (%)")
-            bar.solids.set(rasterized=False, edgecolor="face")  # type: ignore[union-attr]
 
     tracks = scored_tracks(report)
     height = sum(0.85 + 0.16 * len(board) for board in tracks.values())
@@ -128,7 +130,8 @@ def budget(report: Report) -> Drawing | None:
                 axes.text(longest * 1.09, place, shortened(run, 20), va="center", size=7)
             axes.set(xlim=(0, longest), ylim=(0, 102), title=TITLES[track], xlabel="Rollouts drawn, k")
             axes.set_ylabel(f"Expected {METRIC_NAMES[track]} (%)")
-            axes.locator_params(nbins=5, integer=True, steps=[1, 2, 5, 10])
+            axes.locator_params("x", nbins=5, integer=True, steps=[1, 2, 5, 10])
+            axes.set_yticks(range(0, 101, 25))
             axes.grid(axis="y")
 
     tracks = scored_tracks(report)

@@ -10,7 +10,7 @@ from evaluation.intervals import RESAMPLES, Interval, random_stream
 from evaluation.metrics import TrackScore
 from evaluation.undefined import Undefined
 
-# With fewer, the interval fell short of its 95% in benchmarks/coverage.py. So no single cell has one.
+# With fewer, the interval falls short of its 95% near the gate. So no single cell has one.
 LEAST_SCENES = 3
 
 
@@ -38,7 +38,9 @@ def _bootstrap_spread(
     random = random_stream(seed, "rerun", run)
     total, passing = np.zeros(RESAMPLES), np.zeros(RESAMPLES)
     for answers, reference in cells:
-        counts = random.multinomial(sum(answers), np.divide(answers, sum(answers)), RESAMPLES)[:, :-1]
+        # One more rollout, spread over the labels. Without it, a collapsed cell would seem to have no spread.
+        weights = np.add(answers, [1 / len(reference)] * len(reference) + [0])
+        counts = random.multinomial(sum(answers), weights / weights.sum(), RESAMPLES)[:, :-1]
         passes = counts.sum(axis=1) >= min_readable
         total[passes] += tvd(counts[passes], reference)
         passing += passes

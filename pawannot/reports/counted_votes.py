@@ -1,24 +1,26 @@
 """A study's counted votes as panels, kept up to date without reading every seat again.
 
 Reading all seats takes a noticeable time, and pages ask for them while people vote. So each process keeps its
-last reading, and reads again only the panels that have been voted on since. The other ways in which a counted
-vote changes are caught too: an admin's change leaves an audit entry, and a surplus vote that takes a freed
-seat raises the number of answered seats. Either leads to a full reading.
+last reading. A panel's counted votes can change in three ways, and the next reading catches each:
+
+- A vote or a revision is a new Vote row. Its panel is read again.
+- A held seat is freed and a surplus vote takes it. Every panel that had a held seat is read again.
+- An admin imports, excludes or readmits, which leaves an audit entry. Everything is read again.
 """
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 
 from evaluation import coding
 from evaluation.answers import ROLLOUT_KEY
 from evaluation.consensus import Panels, Rule, decide_panels
 from pawannot.accounts.models import AuditEntry
-from pawannot.annotation.models import Seat, Study, Vote
+from pawannot.annotation.models import Member, Seat, Study, Task, Vote
 from pawannot.reports.tables import ROLLOUT_FIELDS, rollout_table, text_column
 
 MOST_STUDIES_KEPT = 4
@@ -32,6 +34,7 @@ class Reading:
     stamp: tuple[object, ...]
     # Votes on a study are written under its lock, so their ids commit in order.
     last_vote_id: int
+    held: set[int]
     # Every panel: its `id`, and its rollout's id and key.
     videos: pd.DataFrame
     # Every answered seat: `panel_id` and `answer`.
@@ -74,39 +77,47 @@ def read_study(study: Study) -> Reading:
         return reading
 
 
-def _answered_seats(study: Study) -> QuerySet[Seat]:
-    return Seat.objects.filter(panel__study=study).exclude(answer="")
+def _votes(study: Study) -> QuerySet[Vote]:
+    # Not a join, for which SQLite would walk all of the study's panels and not just the last few ids.
+    return Vote.objects.filter(Exists(study.panels.filter(id=OuterRef("panel_id"))))
+
+
+def _held_panels(study: Study) -> set[int]:
+    members = Member.objects.filter(batch__study=study)
+    held = Task.objects.filter(member__in=members, lease_until__isnull=False)
+    return set(held.values_list("panel_id", flat=True)) - {None}
 
 
 def _seat_table(seats: QuerySet[Seat]) -> pd.DataFrame:
-    rows = list(seats.values_list("panel_id", "answer"))
+    rows = list(seats.exclude(answer="").values_list("panel_id", "answer"))
     panel_ids = np.array([panel_id for panel_id, _ in rows], np.int64)
     return pd.DataFrame({"panel_id": panel_ids, "answer": text_column([answer for _, answer in rows])})
 
 
 def _read_all(study: Study, stamp: tuple[object, ...]) -> Reading:
-    # First, so that a vote cast during the reading is read again next time.
-    last_vote_id = Vote.objects.filter(panel__study=study).aggregate(last=Max("id"))["last"] or 0
+    # The seats come last, so that whatever changes during a reading is read again by the next.
+    last_vote_id = _votes(study).order_by("-id").values_list("id", flat=True).first() or 0
+    held = _held_panels(study)
     videos = rollout_table(study.benchmark, study.panels.values_list(*ROLLOUT_FIELDS, "id"), ["id"])
-    return Reading(study, stamp, last_vote_id, videos, _seat_table(_answered_seats(study)))
+    return Reading(
+        study, stamp, last_vote_id, held, videos, _seat_table(Seat.objects.filter(panel__study=study))
+    )
 
 
 def _catch_up(kept: Reading) -> Reading | None:
-    """None if it takes a full reading."""
-    answered = _answered_seats(kept.study).count()
-    later = Vote.objects.filter(id__gt=kept.last_vote_id, panel__study=kept.study)
+    """None if so much has changed that a full reading is better."""
+    later = _votes(kept.study).filter(id__gt=kept.last_vote_id)
     votes = dict(later.values_list("id", "panel_id")[: MOST_PANELS_REREAD + 1])
-    if len(votes) > MOST_PANELS_REREAD:
+    if len(votes) + len(kept.held) > MOST_PANELS_REREAD:
         return None
-    if not votes:
-        return kept if len(kept.seats) == answered else None
-    changed = set(votes.values())
-    fresh = _seat_table(Seat.objects.filter(panel_id__in=changed).exclude(answer=""))
+    # A seat that was claimed since cannot have a surplus vote waiting, unless that vote is new too.
+    if not (changed := {*votes.values(), *kept.held}):
+        return kept
+    held = _held_panels(kept.study)
+    fresh = _seat_table(Seat.objects.filter(panel_id__in=changed))
     same = kept.seats[~kept.seats["panel_id"].isin(changed)]
-    if len(same) + len(fresh) < answered:
-        return None
     answers = pd.api.types.union_categoricals([same["answer"], fresh["answer"]])
     seats = pd.DataFrame(
         {"panel_id": np.concatenate([same["panel_id"], fresh["panel_id"]]), "answer": answers}
     )
-    return Reading(kept.study, kept.stamp, max(votes), kept.videos, seats)
+    return replace(kept, last_vote_id=max(votes, default=kept.last_vote_id), held=held, seats=seats)

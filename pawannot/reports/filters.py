@@ -3,7 +3,8 @@
 from urllib.parse import urlencode
 
 from django.template import Context, Library
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
+from django.utils.safestring import mark_safe
 
 from evaluation.wording import decimals
 from pawannot.reports.charts import gauge
@@ -16,6 +17,12 @@ register.simple_tag(gauge)
 @register.filter
 def signed(value: float, places: int = 1) -> str:
     return decimals(value, places, signed=True)
+
+
+@register.filter
+def breakable(label: str) -> str:
+    """A long label may break after an underscore, and not in the middle of a word."""
+    return mark_safe(escape(label).replace("_", "_<wbr>"))
 
 
 @register.filter

@@ -42,7 +42,7 @@ def rollout_table(benchmark: Benchmark, rows: Iterable[tuple[Any, ...]], fields:
 
 def text_column(values: Iterable[str]) -> "pd.Categorical[str]":
     codes, distinct = pd.factorize(np.array(values, object))
-    column = pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object))
+    column = pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=str))
     return column.remove_categories("") if "" in distinct else column
 
 

@@ -1,9 +1,8 @@
 """What the results API takes and gives."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 from rest_framework import serializers
-from typing_extensions import TypedDict
 
 from pawannot.annotation.rulings import LONGEST_NOTE
 from pawannot.reports.review import DISPUTED, RULED, SHOWN, TIERS

@@ -29,7 +29,7 @@ def agreement_section(report: Report) -> dict[str, Any]:
         "caveat": CAVEAT,
         "alpha_note": agreement_tables.ALPHA_NOTE,
         "ceiling_note": agreement_tables.CEILING_NOTE,
-        "funnel": [(stage, FATE_NAMES.get(stage.fate, "").lower()) for stage in funnel],
+        "funnel": [(stage, FATE_NAMES.get(stage.fate, "")) for stage in funnel],
         "breakdowns": {
             "consensus": agreement_tables.named_tiers(agreement).items(),
             "track": agreement.by_track.items(),
