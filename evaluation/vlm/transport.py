@@ -27,13 +27,14 @@ class Transport:
         self.endpoint = endpoint
         self.timeout = timeout
         self.key = endpoint.key()
+        url = httpx.URL(endpoint.base_url)
         self.http = httpx.Client(
             headers={"Authorization": f"Bearer {self.key}"} if self.key else {},
             timeout=httpx.Timeout(timeout, connect=CONNECT_SECONDS),
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
             follow_redirects=False,
             # A proxy from the environment would get the key in the clear, and has another localhost.
-            trust_env=httpx.URL(endpoint.base_url).host not in ("localhost", "127.0.0.1", "::1"),
+            trust_env=url.scheme == "https" or url.host not in ("localhost", "127.0.0.1", "::1"),
         )
 
     def send(self, parts: Sequence[Part], parameters: Mapping[str, Any]) -> Reply:

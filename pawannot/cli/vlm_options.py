@@ -23,6 +23,7 @@ CONCURRENCY_HELP = "The most calls in flight. Fewer are used while the endpoint 
 
 concurrency_option = click.option(
     "--concurrency",
+    metavar="N",
     type=CONCURRENCY,
     default=defaults.DEFAULT_CONCURRENCY,
     show_default=True,
@@ -66,6 +67,7 @@ judge_options = together(
     endpoint_options,
     click.option(
         "--concurrency",
+        metavar="N",
         type=CONCURRENCY,
         help=f"{CONCURRENCY_HELP}  [default: {defaults.DEFAULT_CONCURRENCY}]",
     ),
@@ -76,16 +78,21 @@ judge_options = together(
     click.option("--audit-prompt", type=EXISTING_FILE, help="Your own prompt for the audit."),
     click.option(
         "--max-tokens",
+        metavar="N",
         type=click.IntRange(1, 10**6),
         help=f"For one reply.  [default: {defaults.DEFAULT_MAX_TOKENS}]",
     ),
     click.option(
         "--timeout",
+        metavar="SECONDS",
         type=click.IntRange(1, 86_400),
-        help=f"Seconds for one call.  [default: {defaults.DEFAULT_TIMEOUT:g}]",
+        help=f"For one call.  [default: {defaults.DEFAULT_TIMEOUT:g}]",
     ),
     click.option(
-        "--limit", type=click.IntRange(1, 10**9), help="Judge only this many videos, to try it out."
+        "--limit",
+        metavar="N",
+        type=click.IntRange(1, 10**9),
+        help="Judge only this many videos, to try it out.",
     ),
     click.option("--dry-run", is_flag=True, help="Count the calls and images, and send nothing."),
 )

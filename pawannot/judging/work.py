@@ -11,13 +11,18 @@ from evaluation.vlm.failures import Stopped
 from pawannot.accounts import audit
 from pawannot.accounts.models import User
 from pawannot.catalog.models import Benchmark
-from pawannot.jobs.queue import Shift, enqueue, pending
+from pawannot.jobs.queue import Shift, enqueue, pending, stopping
+from pawannot.jobs.worker import POLL_SECONDS
 from pawannot.judging.judges import KIND, WAITING_FOR_KEY, lacks_key, stored_settings
 from pawannot.judging.models import Judge
 from pawannot.judging.selection import rollouts_to_judge
 from pawannot.judging.shift import JudgingShift
 
 logger = logging.getLogger(__name__)
+
+# Each process has its own key, so another may fare better.
+KEY_FAULTS = ("key_refused", "no_credit")
+POLLS_FOR_OTHERS = 4
 
 
 def start_judging(
@@ -81,7 +86,19 @@ def judge_rollouts(shift: Shift) -> None:
         try:
             JudgingShift(judge, shift).run()
         except Refusal as error:
-            logger.info("The judge %s has stopped: %s", judge.name, error)
-            stop_judging(
-                judge=judge, reason=error if isinstance(error, Stopped) else Stopped("refused", str(error))
-            )
+            reason = error if isinstance(error, Stopped) else Stopped("refused", str(error))
+            logger.info("The judge %s cannot go on in this process: %s", judge.name, reason)
+            if not (reason.code in KEY_FAULTS and others_finish(shift)):
+                stop_judging(judge=judge, reason=reason)
+
+
+def others_finish(shift: Shift) -> bool:
+    """Hand the jobs back and watch. A server with a stale key must not stop a command with a good one."""
+    jobs = pending(KIND, shift.group)
+    jobs.filter(token=shift.token).update(token=None, lease_until=None)
+    unattended = 0
+    while jobs.exists() and not stopping.wait(POLL_SECONDS):
+        unattended = 0 if jobs.filter(lease_until__gte=timezone.now()).exists() else unattended + 1
+        if unattended >= POLLS_FOR_OTHERS:
+            return not jobs.exists()
+    return True

@@ -177,3 +177,20 @@ def test_a_killed_workers_readout_is_not_paid_for_again(endpoint, benchmark):
     work("verdict", judge.id)
     assert [call.is_audit for call in endpoint.calls] == [True]
     assert Verdict.objects.values_list("answer", "trust").get() == ("tails", "TRUSTED")
+
+
+def test_a_worker_with_a_stale_key_does_not_stop_one_with_a_good_key(endpoint, benchmark, monkeypatch):
+    judge, released = make_judge(endpoint, concurrency=1), threading.Event()
+    endpoint.respond = lambda call: (
+        error(401, "Stale") if "Authorization" in call.headers else released.wait() and first_label(call)
+    )
+    start_judging(judge=judge, benchmark=benchmark)
+    good = in_background(judge)
+    wait_until(lambda: Job.objects.exclude(token=None).count() == 5 and endpoint.calls)
+    monkeypatch.setenv("PAWBENCH_VLM_API_KEY", KEY)
+    stale = in_background(judge)
+    wait_until(lambda: len(endpoint.calls) == 2 and Job.objects.filter(token=None).count() == 5)
+    released.set()
+    good.join()
+    stale.join()
+    assert (judge_progress(judge).state, judge_progress(judge).judged) == ("idle", 10)
