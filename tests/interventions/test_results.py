@@ -118,6 +118,7 @@ def test_every_figure_draws_and_users_text_stays_text(benchmark):
     "options", [{}, {"viewport": PHONE, "color_scheme": "dark"}], ids=["desktop", "phone"]
 )
 def test_the_page(transactional_db, benchmark, page_for, options):
+    Verdict.objects.filter(rollout__run__name="model+lora-50", rollout__scene__name="leaning").delete()
     page = page_for(make_user("tester-01", "researcher"), **options)
     page.goto("/results/interventions/")
     text = page.inner_text("main")
@@ -130,6 +131,7 @@ def test_the_page(transactional_db, benchmark, page_for, options):
         "Training share of left",
     ):
         assert words in text
+    assert text.count("for want of a score: model+lora-50") == 1
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert_accessible(page)
 

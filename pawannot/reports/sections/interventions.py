@@ -89,7 +89,8 @@ def curve_charts(curve: TrainingCurve) -> dict[str, Any]:
     if curve.scene.reference:
         tvds = [(p.cell.run, p.training_share, p.tvd, None) for p in curve.points]
         charts.append(chart("TVD (%)", tvds, base.tvd if base else None, None))
-    return {"curve": curve, "charts": charts}
+    unscored = [point.cell.run for point in curve.points if not point.cell.passes]
+    return {"curve": curve, "charts": charts, "unscored": unscored}
 
 
 def chart(
