@@ -185,6 +185,8 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "pawannot",
     "VERSION": __version__,
     "COMPONENT_SPLIT_REQUEST": True,
+    # Choices stay inline, where two fields called `kind` cannot clash.
+    "POSTPROCESSING_HOOKS": [],
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
 }

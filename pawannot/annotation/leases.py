@@ -29,6 +29,7 @@ class HeldTask:
     public_id: UUID
     rollout_id: int
     is_practice: bool
+    attempt: int
     scene_id: str
     title: str
     action: str
@@ -92,10 +93,10 @@ def release_expired(study_ids: set[int]) -> bool:
 
 
 def describe(task_id: int) -> HeldTask:
-    [(public_id, rollout_id, kind, scene_id, title, action, *as_json)] = sql.select(
+    [(public_id, rollout_id, kind, *plain, labels, rubric, frame_times)] = sql.select(
         """
-        SELECT task.public_id, task.rollout_id, known.kind, scene.name, scene.title, scene.action,
-               scene.labels, scene.outcome_rubric, video.frame_times
+        SELECT task.public_id, task.rollout_id, known.kind, task.attempt,
+               scene.name, scene.title, scene.action, scene.labels, scene.outcome_rubric, video.frame_times
         FROM annotation_task task
         JOIN catalog_rollout rollout ON rollout.id = task.rollout_id
         JOIN catalog_scene scene ON scene.id = rollout.scene_id
@@ -106,6 +107,5 @@ def describe(task_id: int) -> HeldTask:
         task=task_id,
     )
     is_practice = kind == KnownClip.Kind.PRACTICE
-    return HeldTask(
-        UUID(str(public_id)), rollout_id, is_practice, scene_id, title, action, *map(json.loads, as_json)
-    )
+    parsed = map(json.loads, (labels, rubric, frame_times))
+    return HeldTask(UUID(str(public_id)), rollout_id, is_practice, *plain, *parsed)

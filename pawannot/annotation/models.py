@@ -176,14 +176,11 @@ class Task(models.Model):
         ]
         indexes = [
             models.Index(fields=["member"], condition=Q(lease_until__isnull=False), name="held_tasks"),
+            models.Index(fields=["member"], condition=Q(problem__gt=""), name="reported_tasks"),
             models.Index(
                 fields=["lease_until"], condition=Q(lease_until__isnull=False), name="expiring_tasks"
             ),
         ]
-
-    @property
-    def is_practice(self) -> bool:
-        return self.known_clip is not None and self.known_clip.kind == KnownClip.Kind.PRACTICE
 
 
 class Exclusion(models.Model):

@@ -1,9 +1,8 @@
 """What the task endpoints take and give. Nothing here may tell a run, a verdict, a vote or a gold clip."""
 
-from typing import Any, Literal, NotRequired
+from typing import Any, Literal, NotRequired, TypedDict
 
 from rest_framework import serializers
-from typing_extensions import TypedDict
 
 from evaluation.answers import NO_OUTCOME
 from pawannot.annotation.dispatch import MOST_TASKS
@@ -43,6 +42,7 @@ class BlindTask(TypedDict):
     answers: list[str]
     frame_times: list[float]
     practice: bool
+    attempt: int
     scene: BlindScene
 
 
@@ -77,6 +77,7 @@ def blind_task(task: HeldTask) -> BlindTask:
         "answers": [*task.labels, *NO_OUTCOME],
         "frame_times": task.frame_times,
         "practice": task.is_practice,
+        "attempt": task.attempt,
         "scene": {
             "id": task.scene_id,
             "title": task.title,

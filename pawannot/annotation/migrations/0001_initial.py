@@ -459,6 +459,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="task",
             index=models.Index(
+                condition=models.Q(("problem__gt", "")), fields=["member"], name="reported_tasks"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
                 condition=models.Q(("lease_until__isnull", False)),
                 fields=["lease_until"],
                 name="expiring_tasks",
