@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -17,6 +18,10 @@ from evaluation.video.truncation import is_truncated
 DEMUXERS = "mov,matroska,avi,gif"
 # A stream can outgrow its header. Twice the limit, since decoders count their padding too.
 DECODER_OPTIONS = {"max_pixels": str(limits.VIDEO_PIXELS * 2)}
+# Tags are not always UTF-8. PyAV 19 allows for that itself, and takes no such option.
+LENIENT_TAGS: dict[str, Any] = (
+    {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 
 
 @contextmanager
@@ -40,7 +45,7 @@ def open_video(path: Path, *, packets_only: bool = False) -> Iterator[tuple[Inpu
                 "r",
                 container_options={"format_whitelist": DEMUXERS, "protocol_whitelist": "none"},
                 options=DECODER_OPTIONS | probing,
-                metadata_errors="replace",
+                **LENIENT_TAGS,
             )
         except (av.FFmpegError, OSError) as error:
             raise Undecodable("it is not a whole MP4, MOV, WebM, MKV, AVI or GIF video") from error

@@ -62,6 +62,12 @@ def test_data_after_the_video_does_no_harm(tmp_path):
     assert probe(path).frames == 12
 
 
+def test_a_tag_that_is_not_utf8_does_no_harm(tmp_path):
+    path = TRAPS["tagged_with_sound"].write(tmp_path)
+    path.write_bytes(path.read_bytes().replace(b"Secret", b"S\xe9cret"))
+    assert probe(path).frames == 12
+
+
 def test_a_live_recording_states_no_length(tmp_path):
     assert probe(Trap(".webm", "-pix_fmt yuv420p -deadline realtime -live 1").write(tmp_path)).frames == 12
 
