@@ -51,9 +51,10 @@ def test_eleven_of_the_longest_labels_fit_on_one_screen(study_of, desk_for, sche
     assert_accessible(desk.page)
 
 
-def test_the_largest_released_vocabularies_fit_on_one_screen(study_of, desk_for, shared):
+def test_the_wordiest_released_vocabulary_of_each_size_fits_on_one_screen(study_of, desk_for, shared):
     scenes = json.loads((shared / "data/pawbench/vocabularies.json").read_text())
-    largest = {scene["scene_id"]: scene["labels"] for scene in scenes if len(scene["labels"]) > 8}
+    wordiest_last = sorted((scene["labels"] for scene in scenes), key=lambda labels: len("".join(labels)))
+    largest = {f"of-{len(labels)}": labels for labels in wordiest_last}
     desk = desk_for(study_with(study_of, largest))
     for _ in largest:
         desk.watch()

@@ -117,6 +117,15 @@ def test_an_open_page_never_acts_as_whoever_signs_in_next(study_of, desk_for):
     desk.expect_saving("1 not sent")
 
 
+def test_an_alert_moves_no_answer_from_under_the_pointer(study_of, desk_for):
+    desk = desk_for(study_of())
+    desk.page.route("**/vote/", lambda route: route.abort())
+    before = desk.first_answer.bounding_box()
+    desk.answer("1")
+    expect(desk.page.get_by_text("The server cannot be reached.")).to_be_visible()
+    assert desk.first_answer.bounding_box() == before
+
+
 def test_two_tabs_share_one_outbox(study_of, desk_for):
     one = desk_for(study_of())
     context = one.page.context

@@ -6,7 +6,11 @@ import { answerKeys, readable } from "./vocabulary.js";
 // Longer than a bounced key or a double click takes, so that neither answers a second clip.
 const SETTLE_MS = 300;
 // The style sheet lays the answers out by how many labels there are, and how long.
-const [FEW_LABELS, MANY_LABELS, SHORT_LABEL] = [4, 12, 14];
+const LAYOUTS = {
+  few: (count, longest) => count <= 5 && longest <= 30,
+  many: (count) => count > 12,
+  short: (_, longest) => longest <= 14,
+};
 
 let task, buttons, vocabulary, timer, settled;
 
@@ -33,11 +37,10 @@ function build(answers) {
   });
   byId("labels").replaceChildren(...buttons.slice(0, -2));
   byId("no-outcome").replaceChildren(...buttons.slice(-2));
-  const labels = answers.slice(0, -2);
-  const { classList } = byId("ballot");
-  classList.toggle("few", labels.length <= FEW_LABELS);
-  classList.toggle("many", labels.length > MANY_LABELS);
-  classList.toggle("short", labels.every((label) => label.length <= SHORT_LABEL));
+  const lengths = answers.slice(0, -2).map((label) => label.length);
+  for (const [name, fits] of Object.entries(LAYOUTS)) {
+    byId("ballot").classList.toggle(name, fits(lengths.length, Math.max(...lengths)));
+  }
 }
 
 export const buttonFor = (key) => buttons.find((button) => button.ariaKeyShortcuts === key);
