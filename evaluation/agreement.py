@@ -9,6 +9,7 @@ import pandas as pd
 from evaluation import coding
 from evaluation.benchmark import Track
 from evaluation.consensus import Panels, State, top_answers
+from evaluation.formats.values import counted
 from evaluation.intervals import Rate
 
 CAVEAT = (
@@ -84,6 +85,15 @@ class Agreement:
     @property
     def excluded(self) -> dict[str, int]:
         return dict(zip(EXCLUSIONS, np.bincount(self.fates, minlength=len(FATES)).tolist(), strict=False))
+
+    @property
+    def caveat(self) -> str:
+        """What to say wherever the figure is shown."""
+        lacking = {"pending": "a complete panel", "judge_missing": "a verdict"}
+        gaps = [
+            f"{what} on {counted(n, 'video')}" for fate, what in lacking.items() if (n := self.excluded[fate])
+        ]
+        return f"{CAVEAT} Not final: it lacks {' and '.join(gaps)}." if gaps else CAVEAT
 
     @property
     def funnel(self) -> list[Stage]:

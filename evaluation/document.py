@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evaluation.agreement import CAVEAT, Agreement
+from evaluation.agreement import Agreement
 from evaluation.alpha import Alpha
 from evaluation.benchmark import Track
 from evaluation.human_scores import HumanScores
@@ -71,7 +71,7 @@ def _agreement(agreement: Agreement, alpha: Alpha) -> dict[str, Any]:
         "tiers": agreement.tiers,
         "excluded": agreement.excluded,
         "alpha": {"within_scene": alpha.within_scene, "interval": alpha.interval, "by_scene": alpha.by_scene},
-        "caveat": CAVEAT,
+        "caveat": agreement.caveat,
         "videos": len(panels.rollouts),
         "votes": int(panels.counts.sum()),
         "panels": panels.state_counts,

@@ -107,15 +107,15 @@ class Report:
 
     @cached_property
     def agreement(self) -> Agreement | None:
-        return self.panels and compare_with_judge(self.panels, self.verdicts)
+        return compare_with_judge(self.panels, self.verdicts) if self.panels else None
 
     @cached_property
     def alpha(self) -> Alpha | None:
-        return self.panels and krippendorff_alpha(self.panels, self.seed)
+        return krippendorff_alpha(self.panels, self.seed) if self.panels else None
 
     @cached_property
     def human(self) -> HumanScores | None:
-        return self.panels and HumanScores(self.panels, self.runs, self.cells)
+        return HumanScores(self.panels, self.runs, self.cells) if self.panels else None
 
     @cached_property
     def judge_pairs(self) -> dict[tuple[str, str], JudgePair]:

@@ -13,5 +13,7 @@ def decimals(value: float | Interval | Undefined | None, places: int = 1, signed
         return NOT_AVAILABLE
     if isinstance(value, Interval):
         return f"[{decimals(value.low, places)}, {decimals(value.high, places)}]"
+    # Halves round away from zero, as they do in the workbook.
+    value *= 1 + 1e-12
     sign = "+" if signed and round(value, places) else ""
     return f"{value:{sign}z,.{places}f}".replace("-", MINUS)

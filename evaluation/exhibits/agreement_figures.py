@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evaluation.agreement import CAVEAT
 from evaluation.benchmark import Track
 from evaluation.exhibits.agreement_tables import named_tiers
 from evaluation.exhibits.figure import (
@@ -41,8 +40,8 @@ def draw_rates(axes: "Axes", rates: Iterable[Rate]) -> None:
     axes.grid(axis="x")
 
 
-def add_caveat(figure: "Figure") -> None:
-    figure.suptitle(textwrap.fill(CAVEAT, 125), x=0.01, ha="left", size=7, color="#59635f")
+def add_caveat(figure: "Figure", caveat: str) -> None:
+    figure.suptitle(textwrap.fill(caveat, 125), x=0.01, ha="left", size=7, color="#59635f")
 
 
 def agreement(report: Report) -> Drawing | None:
@@ -65,7 +64,7 @@ def agreement(report: Report) -> Drawing | None:
             text = f"{decimals(rate.percent)}\n{rate.matches:,}/{rate.videos:,}"
             right.text(1.04, row, text, transform=right.get_yaxis_transform(), va="center", size=7)
         right.set_title(f"By the winner's votes, of {found.panels.rule.panel_size}")
-        add_caveat(figure)
+        add_caveat(figure, found.caveat)
 
     return Drawing("agreement", "Clear-outcome agreement", (PAGE_WIDTH, 2.45), draw)
 
@@ -85,7 +84,7 @@ def scenes(report: Report) -> Drawing | None:
         left.set_title(f"Among annotators (dashed: overall, {decimals(alpha.within_scene, 3)})")
         left.grid(axis="x")
         for right in judged:
-            add_caveat(figure)
+            add_caveat(figure, found.caveat)
             draw_rates(right, found.by_scene.values())
             right.axvline(plotted(found.clear.percent), color=VERMILION, ls="--", lw=0.9)
             right.set(ylim=left.get_ylim(), yticks=[])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from evaluation.agreement import CAVEAT, FATE_NAMES, FATES, Agreement
+from evaluation.agreement import FATE_NAMES, FATES, Agreement
 from evaluation.alpha import Alpha
 from evaluation.answers import ROLLOUT_KEY
 from evaluation.consensus import State
@@ -36,9 +36,9 @@ def named_tiers(agreement: Agreement) -> dict[str, Rate]:
     return {**tiers, "All": agreement.clear}
 
 
-def _rates(name: str, title: str, first: Column, rates: Mapping[str, Rate]) -> Table:
+def _rates(agreement: Agreement, name: str, title: str, first: Column, rates: Mapping[str, Rate]) -> Table:
     rows = [(group, *rate_values(rate)) for group, rate in rates.items()]
-    return Table(name, title, [first, *RATE], rows, f"Wilson intervals. {CAVEAT}")
+    return Table(name, title, [first, *RATE], rows, f"Wilson intervals. {agreement.caveat}")
 
 
 def headline(agreement: Agreement) -> Table:
@@ -48,16 +48,16 @@ def headline(agreement: Agreement) -> Table:
 
 
 def by_track(agreement: Agreement) -> Table:
-    return _rates("agreement_by_track", "Agreement by track", TRACK, agreement.by_track)
+    return _rates(agreement, "agreement_by_track", "Agreement by track", TRACK, agreement.by_track)
 
 
 def by_run(agreement: Agreement) -> Table:
-    return _rates("agreement_by_run", "Agreement by run", RUN, agreement.by_run)
+    return _rates(agreement, "agreement_by_run", "Agreement by run", RUN, agreement.by_run)
 
 
 def by_scene(agreement: Agreement, alpha: Alpha) -> Table:
     rows = [(scene, *rate_values(rate), alpha.by_scene[scene]) for scene, rate in agreement.by_scene.items()]
-    note = f"Alpha is among the annotators alone. Wilson intervals. {CAVEAT}"
+    note = f"Alpha is among the annotators alone. Wilson intervals. {agreement.caveat}"
     return Table("agreement_by_scene", "Agreement by scene", [SCENE, *RATE, Column("Alpha", 3)], rows, note)
 
 

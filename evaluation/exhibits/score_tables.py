@@ -33,8 +33,13 @@ def leaderboard(report: Report, track: Track) -> Table:
     for score in scores:
         beside = [rerun_interval(score, report.seed), score.withheld or null_mean(score.cells)]
         by_group = [score.average_of(score.groups[group]) for group in groups]
-        rows.append([score.run, score.average, *beside[: 2 * calibration], score.spr, *by_group])
-    columns = [RUN, Column(METRIC_NAMES[track], 1), *[INTERVAL, Column("Null", 1)][: 2 * calibration], SPR]
+        rows.append([score.run, score.average, score.spr, *(beside if calibration else []), *by_group])
+    columns = [
+        RUN,
+        Column(METRIC_NAMES[track], 1),
+        SPR,
+        *([INTERVAL, Column("Null", 1)] if calibration else []),
+    ]
     columns += [Column(group, 1) for group in groups]
     return Table(f"leaderboard_{track}", f"{track.capitalize()} track", columns, rows, NOTES[track])
 

@@ -4,15 +4,15 @@ import io
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from evaluation.exhibits.origin import Origin
 from evaluation.exhibits.table import Table, Value
 from evaluation.formats.spreadsheet import csv_cell
 from evaluation.formats.values import CONTROL_CHARACTER
 
-if TYPE_CHECKING:
-    from openpyxl.worksheet._write_only import WriteOnlyWorksheet
+# openpyxl's write-only sheet borrows its attributes at run time, where no type stub sees them.
+Sheet = Any
 
 ROWS_A_BLOCK = 2000
 # Excel gains nothing from more, and writing them is slow. The CSV file always has them all.
@@ -29,7 +29,8 @@ def csv_blocks(table: Table, origin: Origin) -> Iterator[bytes]:
 
     # The byte order mark is how Excel knows UTF-8.
     yield line([column.title for column in data.columns], "Source").encode("utf-8-sig")
-    rows, source = iter(data.rows), str(origin)
+    # A table of results must not travel without its caveats. A long listing has none.
+    rows, source = iter(data.rows), f"{table.note if table.typeset else ''} {origin}".strip()
     while block := list(islice(rows, ROWS_A_BLOCK)):
         yield "".join(line(row, source) for row in block).encode()
 
@@ -62,7 +63,7 @@ def workbook_bytes(tables: Sequence[Table], origin: Origin, methods: str) -> byt
     return buffer.getvalue()
 
 
-def _fill(sheet: "WriteOnlyWorksheet", table: Table, origin: Origin) -> None:
+def _fill(sheet: Sheet, table: Table, origin: Origin) -> None:
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
@@ -81,13 +82,13 @@ def _fill(sheet: "WriteOnlyWorksheet", table: Table, origin: Origin) -> None:
         sheet.append([_shown(sheet, value, form) for value, form in zip(row, formats, strict=True)])
 
 
-def _shown(sheet: "WriteOnlyWorksheet", value: Value, number_format: str | None) -> Any:
+def _shown(sheet: Sheet, value: Value, number_format: str | None) -> Any:
     if isinstance(value, str):
         return _cell(sheet, value)
     return _cell(sheet, value, number_format=number_format) if number_format and value is not None else value
 
 
-def _cell(sheet: "WriteOnlyWorksheet", value: Any, **style: object) -> Any:
+def _cell(sheet: Sheet, value: Any, **style: object) -> Any:
     from openpyxl.cell import WriteOnlyCell
 
     is_text = isinstance(value, str)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from evaluation.agreement import CAVEAT
 from evaluation.benchmark import Track
 from evaluation.formats.values import counted
 from evaluation.metrics import METRIC_NAMES
@@ -34,4 +33,4 @@ def summary_lines(report: Report) -> Iterator[str]:
         if (clear := agreement.clear).videos:
             rate = f"{clear.matches:,} of {clear.videos:,} = {decimals(clear.percent)}%"
             yield f"Clear-outcome agreement: {rate}, 95% interval {decimals(clear.interval)}"
-            yield CAVEAT
+            yield agreement.caveat

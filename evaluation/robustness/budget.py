@@ -34,8 +34,8 @@ def _cell_curve(counts: tuple[int, ...], no_outcome: int, reference: tuple[float
     tvd_of_outcomes = np.zeros(min(readable, LONGEST_CURVE))
     for count, share in zip(counts, reference, strict=True):
         chances = _hypergeometric(readable, count)
-        outcomes, with_label = np.indices(chances.shape, sparse=True)
-        tvd_of_outcomes += 50 * (chances * abs(with_label / (outcomes + 1) - share)).sum(axis=1)
+        outcomes, with_label = np.arange(1, len(chances) + 1)[:, None], np.arange(chances.shape[1])
+        tvd_of_outcomes += 50 * (chances * abs(with_label / outcomes - share)).sum(axis=1)
     with_an_outcome = _hypergeometric(rollouts, readable)[:, 1:]
     return np.asarray((with_an_outcome * tvd_of_outcomes).sum(axis=1) / with_an_outcome.sum(axis=1))
 

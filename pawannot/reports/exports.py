@@ -48,7 +48,7 @@ def file_blocks(results: Results, path: str) -> Iterable[bytes] | None:
         return csv_blocks(rulings_table(results.choice.study), origin)
     if folder == "figures" and form in FORMATS:
         drawing = next((drawing for drawing in results.drawings if drawing.name == stem), None)
-        return drawing and render_drawing(drawing, origin, [form]).values()
+        return render_drawing(drawing, origin, [form]).values() if drawing else None
     if folder == "tables" and (
         table := next((table for table in results.tables if table.name == stem), None)
     ):

@@ -23,7 +23,7 @@ from pawannot.reports.interventions import ShownInterventions, interventions_of
 from pawannot.reports.tables import declared_runs, verdict_table
 
 SAMPLES: dict[str, str] = {
-    Study.Sampling.ALL: "no sample: all videos of its runs",
+    Study.Sampling.ALL: "all videos of its runs",
     Study.Sampling.PER_SCENE: "{size} a scene, drawn at random and balanced over runs with seed {seed}",
     Study.Sampling.CELLS: "{size} whole cells, drawn at random with seed {seed}",
     Study.Sampling.IMPORTED: "those of an imported table of votes",
@@ -41,11 +41,11 @@ class StoredReport(Report):
 
     @cached_property
     def reading(self) -> Reading | None:
-        return self.choice.study and read_study(self.choice.study)
+        return read_study(self.choice.study) if self.choice.study else None
 
     @cached_property
     def panels(self) -> Panels | None:
-        return self.reading and self.reading.panels
+        return self.reading.panels if self.reading else None
 
     @cached_property
     def judges(self) -> Mapping[str, pd.DataFrame]:
@@ -72,8 +72,8 @@ class Results:
     @property
     def origin(self) -> Origin:
         benchmark, study, judge = self.choice.benchmark, self.choice.study, self.choice.judge
-        rule = study and str(Rule(study.panel_size, study.min_votes))
-        names = judge and judge.name, study and study.name
+        rule = str(Rule(study.panel_size, study.min_votes)) if study else None
+        names = judge.name if judge else None, study.name if study else None
         return Origin(benchmark.name, *names, rule, self.seed, __version__, benchmark.notice)
 
     @cached_property

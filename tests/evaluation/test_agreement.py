@@ -16,6 +16,7 @@ def test_each_video_is_counted_under_the_first_exclusion_that_fits():
     agreement = coin_report("----uhtt", *panels).agreement
     assert list(agreement.excluded.values()) == [1, 1, 1, 1, 1]
     assert agreement.clear == Rate(3, 2)
+    assert agreement.caveat.endswith("it lacks a complete panel on 1 video and a verdict on 1 video.")
     assert agreement.tiers == {"low": Rate(1, 1), "moderate": Rate(1, 0), "high": Rate(1, 1)}
     assert agreement.confusion("coin").tolist() == [[1, 1, 1], [0, 1, 0], [0, 0, 0]]
 

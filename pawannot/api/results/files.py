@@ -80,7 +80,7 @@ class ReportFile(ResultsView):
 def _blocks(results: Results, path: str, real_names: bool) -> Iterable[bytes] | Iterable[str] | None:
     choice = results.choice
     if path == VOTES:
-        return choice.study and vote_lines(choice.study, real_names)
+        return vote_lines(choice.study, real_names) if choice.study else None
     if path == ROWS:
-        return choice.judge and row_lines(choice.judge, choice.benchmark)
+        return row_lines(choice.judge, choice.benchmark) if choice.judge else None
     return archive_blocks(results) if path == ARCHIVE else file_blocks(results, path)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evaluation.agreement import CAVEAT, FATE_NAMES
+from evaluation.agreement import FATE_NAMES
 from evaluation.benchmark import Track
 from evaluation.exhibits import agreement_tables, reader_tables
 from evaluation.metrics import METRIC_NAMES
@@ -26,7 +26,6 @@ def agreement_section(report: Report) -> dict[str, Any]:
         "agreement": agreement,
         "alpha": alpha,
         "votes": int(agreement.panels.counts.sum()),
-        "caveat": CAVEAT,
         "alpha_note": agreement_tables.ALPHA_NOTE,
         "ceiling_note": agreement_tables.CEILING_NOTE,
         "funnel": [(stage, FATE_NAMES.get(stage.fate, "")) for stage in funnel],

@@ -48,7 +48,11 @@ class PageResults(Results):
             judges.append(_picked(list(Judge.objects.all()), asked["judge"]))
         judge = _picked(judges, asked.get("judge")) if judges else None
         super().__init__(Choice(benchmark, study, judge))
-        self.options = {"benchmark": benchmarks, "study": studies, "judge": judges}
+        self.options: dict[str, Sequence[Benchmark | Study | Judge]] = {
+            "benchmark": benchmarks,
+            "study": studies,
+            "judge": judges,
+        }
         chosen = {"benchmark": benchmark, "study": study, "judge": judge}
         self.names = {kind: row.name for kind, row in chosen.items() if row}
         # Links carry only what there was a choice about.

@@ -9,7 +9,7 @@ from evaluation.metrics import METRIC_NAMES
 from evaluation.robustness.null import null_mean
 from pawannot.catalog.models import Rollout
 from pawannot.judging.models import Verdict
-from pawannot.reports.charts import line_chart
+from pawannot.reports.charts import line_chart, scale_for
 from pawannot.reports.sections.distributions import distribution, run_section
 from pawannot.reports.sections.leaderboard import leaderboard_section
 from pawannot.reports.sections.robustness import robustness_section
@@ -60,6 +60,7 @@ def cell(request: HttpRequest, results: PageResults) -> HttpResponse:
         "metric": metric,
         "human": human,
         "shares": list(zip(shown.shares, human_shares, strict=True)),
+        "scale": scale_for(n for s in (*shown.shares, *human_shares) if s for n in (s.observed, s.reference)),
         "null": null_mean([found]),
         "chart": line_chart(f"Expected {metric} (%)", {"": report.budget_curve(found)}, [""]),
         "clips": _clips_by_verdict(results, found.run, found.scene.scene_id),
