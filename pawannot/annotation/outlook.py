@@ -1,14 +1,12 @@
-"""What an annotator is told about the work ahead: how much there is, or why there is none."""
+"""Why an annotator has no task, and whether it is worth waiting for one."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from django.db.models import Count
-
 from pawannot import sql
 from pawannot.accounts.models import User
 from pawannot.annotation.membership import SEAT_IS_FOR_MEMBER, Membership, memberships
-from pawannot.annotation.models import Batch, KnownClip, Member, Seat, Task
+from pawannot.annotation.models import Batch, Member
 
 
 class Reason(StrEnum):
@@ -79,34 +77,3 @@ def batch_reason(member: Membership) -> Reason:
     if member.state == Batch.State.PAUSED:
         return Reason.PAUSED
     return Reason.PREPARING if seat == [(None, None)] else Reason.HELD
-
-
-@dataclass(frozen=True)
-class Progress:
-    answered: int
-    # An estimate, where more members than seats share the work.
-    total: int
-
-
-def progress(annotator: User) -> Progress:
-    members = [member for member in memberships(annotator) if member.state != Batch.State.CLOSED]
-    answered = sum(member.answered for member in members)
-    return Progress(answered, answered + sum(map(tasks_left, members)))
-
-
-def tasks_left(member: Membership) -> int:
-    """A panel's free seats are taken to be shared evenly by the members who have none in it."""
-    working = [Member.Standing.NEW, Member.Standing.QUALIFIED]
-    colleagues = Member.objects.filter(batch_id=member.batch_id, standing__in=working).count()
-    spare = 0 if member.quota else max(0, colleagues - member.panel_size)
-    seats = Seat.objects.filter(batch_id=member.batch_id)
-    queued = seats.filter(place__gt=member.cursor).values("place")
-    preparing = seats.filter(place=None, answer="", annotator=None, panel__parked_because="").values("panel")
-    share = sum(
-        free / (free + spare)
-        for by_panel in (queued, preparing)
-        for free in by_panel.annotate(free=Count("*")).values_list("free", flat=True)
-    )
-    held = Task.objects.filter(member_id=member.id, lease_until__isnull=False)
-    left = round(share) + held.exclude(known_clip__kind=KnownClip.Kind.PRACTICE).count()
-    return left if member.quota is None else max(0, min(left, member.quota - member.answered))

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from pawannot.annotation import dispatch, outlook, voting
+from pawannot.annotation import dispatch, outlook, voting, workload
 from pawannot.annotation.models import Task
 from pawannot.api import task_shapes as shapes
 from pawannot.api.access import IsAnnotator, caller
@@ -44,7 +44,7 @@ class OwnProgress(TaskView):
     @extend_schema(responses=shapes.OwnProgress)
     def get(self, request: Request) -> Response:
         """The clips that you have answered in your current batches, and an estimate of your total."""
-        return Response(asdict(outlook.progress(caller(request))))
+        return Response(asdict(workload.progress(caller(request))))
 
 
 class TaskVote(TaskView):

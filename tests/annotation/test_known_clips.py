@@ -66,3 +66,13 @@ def test_a_clip_that_people_have_seen_cannot_change_sides():
         add_known_clip(
             study=study, rollout=Vote.objects.get().panel.rollout, kind="gold", answer="heads", actor=None
         )
+
+
+def test_the_progress_total_does_not_move_when_gold_is_handed_out():
+    study, labeller = with_known_clips("gold", 2)
+    set_quality(study=study, pass_mark=80, gold_rate=100, actor=None)
+    totals = set()
+    while tasks := labeller.ask()["tasks"]:
+        totals.add(labeller.api.get("/api/v1/tasks/progress/").json()["total"])
+        labeller.vote(tasks[0])
+    assert totals == {8}
