@@ -1,4 +1,4 @@
-"""The tutorial of docs/interventions.md, from the page's own commands."""
+"""The manual's tutorials, from the pages' own commands."""
 
 import json
 import re
@@ -10,26 +10,33 @@ from tests.support.installation import free_port
 from tests.support.services import ROOT
 
 
-def tutorial_commands(port):
-    page = (ROOT / "docs/interventions.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"```sh\n(.*?)```", page.partition("## Tutorial")[2].partition("\n## ")[0], re.DOTALL)
-    return [shlex.split(line.replace("8001", str(port))) for block in blocks for line in block.splitlines()]
-
-
-def test_from_plan_to_comparison(installation):
+def follow(installation, text):
+    port = str(free_port())
     options = {"cwd": installation.folder, "env": {**installation.env, "PYTHONPATH": str(ROOT)}}
-    for program, *arguments in tutorial_commands(free_port()):
-        if program == "pawannot":
-            installation.run(*arguments)
-        elif "pawannot.demo.endpoint" in arguments:
-            command = [sys.executable, *arguments]
+    for line in "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).replace("8001", port).splitlines():
+        if line == "pawannot serve":
+            installation.serve()
+        elif "pawannot.demo.endpoint" in line:
+            command = [sys.executable, *shlex.split(line)[1:]]
             endpoint = subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True, **options)
             installation.processes.append(endpoint)
             assert endpoint.stdout.readline().startswith(b"http://")
         else:
-            subprocess.run([sys.executable, *arguments], check=True, **options)
+            programs = 'python() { "$0" "$@"; }; pawannot() { python -m pawannot "$@"; }'
+            subprocess.run(["sh", "-ec", f"{programs}; {line}", sys.executable], check=True, **options)
+    return json.loads((installation.folder / "report/report.json").read_text())
 
-    report = json.loads((installation.folder / "report/report.json").read_text())
+
+def test_from_rollouts_to_a_report(installation):
+    report = follow(installation, (ROOT / "docs/tutorial.md").read_text(encoding="utf-8"))
+    assert report["metrics"]["status"] == "ok"
+    assert report["agreement"]["excluded"]["pending"] == 7 * 2
+    assert (installation.folder / "pilot.zip").exists()
+
+
+def test_from_plan_to_comparison(installation):
+    page = (ROOT / "docs/interventions.md").read_text(encoding="utf-8")
+    report = follow(installation, page.partition("## Tutorial")[2].partition("\n## ")[0])
     assert list(report["following"]) == ["biased+oracle"]
     assert 50 < report["following"]["biased+oracle"] < 100
     [steered] = [each for each in report["comparisons"] if each["track"] == "calibration"]
