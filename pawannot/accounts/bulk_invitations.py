@@ -13,7 +13,8 @@ from pawannot.accounts.invitations import invite
 from pawannot.accounts.models import User
 from pawannot.accounts.users import add_user
 
-NAME_HEADINGS = dict.fromkeys(["names", "username", "user_name", "user", "annotator"], "name")
+# Never a role's name: a row that holds one would be taken for the header.
+NAME_HEADINGS = dict.fromkeys(["names", "username", "user_name"], "name")
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def test_every_problem_is_named_and_nobody_is_added(admin):
     table = SimpleUploadedFile("people.csv", b"name,role\nnew,\nadmin,\nnew,\nother,chief\n")
     refusal = admin.refusal("post", "invitations/", {"table": table}, format="multipart")
     assert [line.split(": ")[0] for line in refusal.splitlines()] == [f"people.csv:{n}" for n in (3, 4, 5)]
-    headless = SimpleUploadedFile("people.csv", b"tester-01\n")
+    headless = SimpleUploadedFile("people.csv", b"who,role\ntester-01,annotator\ntester-02,researcher\n")
     assert admin.refusal("post", "invitations/", {"table": headless}, format="multipart").startswith(
         "people.csv"
     )

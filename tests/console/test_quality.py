@@ -20,6 +20,11 @@ def test_agreement_with_the_rest_through_an_exclusion_and_its_undoing(admin):
             labeller.vote(task := labeller.task(), answer)
     assert column(admin, study, "agreement") == [50, 50, 0, None]
 
+    lowest_first = admin.client.get(f"/console/studies/{study.id}/annotators/?order=agreement").context[
+        "page"
+    ]
+    assert [person.name[-1] for person in lowest_first] == list("2013")
+
     labeller.vote(task, "unreadable")
     exclusion = f"studies/{study.id}/exclusions/{people[2].id}/"
     admin.call("put", exclusion, {"reason": "Guessing"})

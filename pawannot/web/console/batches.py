@@ -8,7 +8,7 @@ from pawannot.accounts.models import Role, User
 from pawannot.annotation.batches import unbatched_panels
 from pawannot.annotation.models import Batch, Member, Study
 from pawannot.api.admin.batches import crowd_link, progress_of
-from pawannot.web.console.pages import Context, page
+from pawannot.web.console.pages import Context, page, paged
 from pawannot.web.console.studies import study_by_id
 
 
@@ -33,9 +33,11 @@ def new_batch(request: HttpRequest, pk: int) -> Context:
 @page("batch")
 def batch(request: HttpRequest, pk: int) -> Context:
     found = get_object_or_404(Batch.objects.select_related("study"), pk=pk)
+    progress = progress_of(found)
     return {
         "study": found.study,
-        "batch": progress_of(found),
+        "batch": progress,
+        "page": paged(request, progress.members),
         "crowd": crowd_link(request, found),
         "annotators": available_annotators(found.study).exclude(id__in=found.members.values("annotator")),
     }

@@ -1,6 +1,6 @@
 """What the console's views share. They only read: their forms post to the API."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -36,7 +36,9 @@ def page(
     return decorate
 
 
-def paged(request: HttpRequest, rows: QuerySet[Row], size: int = ROWS_PER_PAGE) -> "Page[Row]":
+def paged(
+    request: HttpRequest, rows: QuerySet[Any] | Sequence[Any], size: int = ROWS_PER_PAGE
+) -> "Page[Any]":
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 

@@ -10,11 +10,29 @@ from pawannot.web.console.data import player
 from pawannot.web.console.pages import Context, chosen, page, paged
 from pawannot.web.console.studies import study_by_id
 
+MEASURES = {
+    "votes": "Votes",
+    "gold_accuracy": "Gold accuracy",
+    "agreement": "Agreement with the rest",
+    "median_seconds": "Median time a clip",
+}
+
 
 @page("annotators")
 def annotators(request: HttpRequest, pk: int) -> Context:
     study = study_by_id(pk)
-    return {"study": study, "view": "annotators", "annotators": annotator_quality(study)}
+    order = request.GET.get("order", "")
+    people = annotator_quality(study)
+    if order in MEASURES:
+        # Lowest first, which is where trouble shows, and those not yet measured last.
+        people.sort(key=lambda person: (getattr(person, order) is None, getattr(person, order)))
+    return {
+        "study": study,
+        "view": "annotators",
+        "page": paged(request, people),
+        "measures": MEASURES,
+        "order": order,
+    }
 
 
 @page("known_clips")
