@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from evaluation.benchmark import Track
 from evaluation.cells import Cell, Runs, Status, count_cells
@@ -78,9 +79,11 @@ class HumanScores:
     def incomplete(self) -> int:
         return len(self.cells) - len(self.pairs)
 
-    def pairs_on(self, track: Track, run: str | None = None) -> list[CellPair]:
-        on_track = (pair for pair in self.pairs if pair.human.scene.track == track)
-        return [pair for pair in on_track if run in (None, pair.human.run)]
+    def pairs_on(self, track: Track) -> list[CellPair]:
+        return [pair for pair in self.pairs if pair.human.scene.track == track]
+
+    def pairs_by_run(self, track: Track) -> dict[str, list[CellPair]]:
+        return {run: list(pairs) for run, pairs in groupby(self.pairs_on(track), lambda pair: pair.human.run)}
 
     @cached_property
     def audits(self) -> dict[Track, Audit]:

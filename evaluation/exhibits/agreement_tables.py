@@ -43,7 +43,11 @@ def _rates(agreement: Agreement, name: str, title: str, first: Column, rates: Ma
 
 def headline(agreement: Agreement) -> Table:
     return _rates(
-        "agreement", "Clear-outcome agreement", Column("Consensus (winner's votes)"), named_tiers(agreement)
+        agreement,
+        "agreement",
+        "Clear-outcome agreement",
+        Column("Consensus (winner's votes)"),
+        named_tiers(agreement),
     )
 
 

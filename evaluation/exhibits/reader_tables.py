@@ -30,9 +30,9 @@ def score_audit(human: HumanScores) -> Table:
 
 
 def human_by_run(human: HumanScores, track: Track) -> Table:
-    rows = []
+    rows, by_run = [], human.pairs_by_run(track)
     for score in human.scores:
-        if score.track == track and (pairs := human.pairs_on(track, score.run)):
+        if score.track == track and (pairs := by_run.get(score.run)):
             both = audit(pairs)
             same_cells = (both.difference.pairs, both.human, both.judge, both.difference.mean)
             track_score = (INCOMPLETE, INCOMPLETE) if score.blocked else (score.average, score.spr)

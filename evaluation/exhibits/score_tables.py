@@ -10,6 +10,9 @@ from evaluation.robustness.rerun import rerun_interval
 RUN, SCENE, TRACK, SPR = Column("Run"), Column("Scene"), Column("Track"), Column("SPR", 1)
 NO_OUTCOME_NAME = "(no outcome)"
 
+# The best runs are each set against all others. Every pair would grow as the square of the runs.
+MOST_RUNS_COMPARED = 15
+
 NOTES = {
     Track.CALIBRATION: (
         "TVD is the distance from the reference distribution, in percent; lower is better. Averages are "
@@ -61,9 +64,8 @@ def run_differences(report: Report) -> Table:
     rows = [
         (track.value, score.run, other, difference.pairs, difference.mean, difference.interval)
         for track in Track
-        for score in report.leaderboard(track)
+        for score in report.leaderboard(track)[:MOST_RUNS_COMPARED]
         for other, difference in report.differences_from(score).items()
-        if score.run < other
     ]
     columns = [
         TRACK,

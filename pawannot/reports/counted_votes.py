@@ -66,7 +66,7 @@ def study_panels(study: Study) -> Panels:
 
 def read_study(study: Study) -> Reading:
     with _reading_lock:
-        audits = AuditEntry.objects.aggregate(Count("id"), Max("id"))
+        audits = AuditEntry.objects.aggregate(Count("id"), Max("at"))
         panels = study.panels.aggregate(Count("id"), Max("id"))
         stamp = (study.created_at, study.panel_size, study.min_votes, *audits.values(), *panels.values())
         kept = _readings.pop(study.id, None)

@@ -1,5 +1,7 @@
 """The kept reading must always equal a fresh one."""
 
+import random
+
 import pytest
 
 from pawannot.annotation.exclusions import exclude, readmit
@@ -49,6 +51,29 @@ def test_a_surplus_vote_shows_when_it_takes_a_freed_seat():
     assert counted(study) == counted(study) == [0, 0]
     holder.report(held)
     assert counted(study) == [1, 0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_reading_keeps_up_with_any_order_of_events(seed):
+    draw, users = random.Random(seed), make_annotators(5)
+    study = make_study(rollouts=2, panel_size=2, min_votes=1)
+    open_batch(study, users)
+    labellers, handed_out = list(map(Labeller, users)), []
+    for _ in range(60):
+        labeller = draw.choice(labellers)
+        event = draw.choice(["claim", "expire", "vote", "vote"])
+        if event == "expire":
+            expire_leases(labeller.user)
+        elif event == "claim" or not handed_out:
+            handed_out += [(labeller, task) for task in labeller.ask(2)["tasks"]]
+        else:
+            labeller, task = draw.choice(handed_out)
+            labeller.vote(task, draw.choice(task["answers"][:2]))
+        stored = list(Seat.objects.values_list("answer", flat=True))
+        expected = [
+            sum(map(stored.count, labels)) for labels in (("heads", "in_cup"), ("tails", "rim_then_out"))
+        ]
+        assert counted(study) == expected
 
 
 def test_the_board_gets_the_reports_numbers():
