@@ -30,7 +30,8 @@ def file_inside(folder: Path, relative: object, what: str) -> Path:
     path = folder.joinpath(*written.parts)
     roots = [folder.resolve()]
     if repository := hub_repository(folder):
-        roots.append(repository / "blobs")
+        # Newer clients link on from there, to blobs that all repositories share.
+        roots += [repository / "blobs", repository.parent / "blobs"]
     try:
         if written.anchor or not any(map(path.resolve().is_relative_to, roots)):
             raise BadValue(f"{what} {shown(relative)} leads out of the package; copy the file into it")

@@ -1,6 +1,7 @@
 """The one reader of users' tables, however they were saved."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -71,7 +72,7 @@ def read_cells(
     # Most cells repeat, so each distinct text is cleaned, checked and held in memory once.
     @cache
     def clean(cell: str) -> str:
-        text = without_guard(cell.strip().strip(INVISIBLE).strip())
+        text = without_guard(unicodedata.normalize("NFC", cell).strip().strip(INVISIBLE).strip())
         if CONTROL_CHARACTER.search(text):
             unprintable.add(text)
         return text

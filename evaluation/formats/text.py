@@ -19,7 +19,7 @@ def bad_file(path: Path, message: str, line: int | None = None) -> BadInput:
 
 def check_size(path: Path, most_bytes: int) -> None:
     if not path.is_file():
-        raise bad_file(path, "there is no such file")
+        raise bad_file(path, "this is no ordinary file" if path.exists() else "there is no such file")
     if (size := path.stat().st_size) > most_bytes:
         raise bad_file(path, f"the file has {in_words(size)}; the limit is {in_words(most_bytes)}")
 

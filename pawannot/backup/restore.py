@@ -3,8 +3,9 @@
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from django.core.files.storage import default_storage
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, ProgrammingError, connection, transaction
 
+from evaluation.formats.drafts import draft_of
 from evaluation.limits import in_words
 from evaluation.problems import Conflict, Refusal
 from pawannot.accounts import audit
@@ -71,15 +73,10 @@ def restore_media(archive: zipfile.ZipFile, written: list[str], progress: Callab
         # A name stands for one content, so a bucket that is kept from the old home needs no copies.
         if default_storage.exists(name):
             return
-        # Through a file, so that the checksum has passed before anything is stored.
-        with tempfile.NamedTemporaryFile(dir=settings.HOME, delete=False) as file:
-            unpacked = Path(file.name)
-        try:
-            with archive.open(members[name]) as source, unpacked.open("wb") as target:
-                shutil.copyfileobj(source, target)
-            written.append(media.store(unpacked, name))
-        finally:
-            unpacked.unlink()
+        # The checksum is tested at the end of the copy, before the file takes its name.
+        with new_media_file(name) as path, archive.open(members[name]) as source, path.open("wb") as target:
+            shutil.copyfileobj(source, target)
+        written.append(name)
 
     with ThreadPoolExecutor(COPIES_AT_ONCE) as threads:
         try:
@@ -87,6 +84,18 @@ def restore_media(archive: zipfile.ZipFile, written: list[str], progress: Callab
                 progress(done, len(members))
         finally:
             threads.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def new_media_file(name: str) -> Iterator[Path]:
+    """A path to write, which is then stored as `name`. In a folder that takes no second copy."""
+    if media.is_local():
+        with draft_of(Path(default_storage.path(name))) as draft:
+            yield draft
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder, "unpacked")
+        media.store(Path(folder, "unpacked"), name)
 
 
 def restore_tables(archive: zipfile.ZipFile, contents: Contents) -> None:

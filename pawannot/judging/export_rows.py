@@ -20,7 +20,7 @@ def row_lines(judge: Judge, benchmark: Benchmark) -> Iterator[str]:
     while block := list(islice(rows, LINES_PER_BLOCK)):
         lines = []
         for *fields, provenance in block:
-            row = Row(*fields)  # type: ignore[arg-type]
+            row = Row(*fields)
             extra = {"provenance": provenance, "notice": benchmark.notice}
             row.extra = {key: value for key, value in extra.items() if value}
             lines.append(json_line(row.to_json()))

@@ -107,6 +107,9 @@ def test_a_package_is_read_where_the_hub_client_leaves_it(tmp_path):
     (repository / "blobs").mkdir()
     for n, path in enumerate([path for path in folder.rglob("*") if path.is_file()]):
         path.symlink_to(path.rename(repository / "blobs" / str(n)))
+    shared = write(tmp_path / "blobs/ab/abcd", (repository / "blobs/0").read_bytes())
+    (repository / "blobs/0").unlink()
+    (repository / "blobs/0").symlink_to(shared)
     benchmark = read_package(folder).benchmark
     assert (benchmark.name, list(benchmark.scenes)) == ("PAWBench", ["coin", "cup"])
 

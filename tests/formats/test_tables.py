@@ -1,5 +1,6 @@
 import csv
 import io
+import unicodedata
 import zipfile
 
 import openpyxl
@@ -43,6 +44,7 @@ AS_SAVED = {
     "all quoted": saved(quoting=csv.QUOTE_ALL),
     "spaces round quotes": saved(quoting=csv.QUOTE_ALL).replace('","', '" , "').replace("\n", " \n"),
     "byte-order mark": saved().encode("utf-8-sig"),
+    "accents as macOS has them": unicodedata.normalize("NFD", saved()),
     "Unicode text": saved(delimiter="\t").encode("utf-16"),
     "Windows-1252": saved().encode("cp1252"),
     "headings as typed": saved([["ITEM", " Annotator Name ", "Label"], *ROWS]),
