@@ -1,56 +1,19 @@
 """An admin in Chromium, from an empty home to a report, with no terminal."""
 
-import re
 import shutil
 
-import pytest
 from playwright.sync_api import expect
 
 from evaluation.paweval.settings import JudgeSettings
 from evaluation.vlm import Endpoint
 from pawannot.accounts.models import User
 from pawannot.annotation.models import Batch
-from pawannot.catalog.models import Rollout
-from pawannot.jobs.models import Job
-from pawannot.jobs.worker import work_until_done
 from pawannot.judging.judges import configure_judge
-from pawannot.uploads.models import StagedFile
-from tests.support.browser import assert_accessible
 from tests.support.console import write_rollouts
+from tests.support.console_pages import do_jobs, follow, press, see
 from tests.support.endpoint import LoopbackEndpoint
-from tests.support.factories import make_benchmark, make_user
-from tests.support.installation import wait_until
 from tests.support.labelling import Labeller
 from tests.support.packages import write_package
-
-expect.set_options(timeout=30_000)
-
-LAST_TWO_FILES = re.compile("/files/[23]/$")
-
-
-@pytest.fixture
-def page(page_for):
-    return page_for(make_user("admin", "admin"))
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).last.click()
-
-
-def see(page, text):
-    """Wait for the text, and check the page that shows it."""
-    expect(page.get_by_text(text).first).to_be_visible()
-    page.wait_for_load_state()
-    assert_accessible(page)
-
-
-def do_jobs(kind):
-    for group in set(Job.objects.filter(kind=kind).values_list("group", flat=True)):
-        work_until_done(kind, group)
 
 
 def upload_data(page, folder):
@@ -133,7 +96,7 @@ def invite_and_open_batch(page):
     see(page, "This batch cannot reach seven votes")
     press(page, "Tick all")
     press(page, "Add to the batch")
-    see(page, "Members added.")
+    see(page, "Members updated.")
     expect(page.get_by_text("cannot reach")).to_be_hidden()
     press(page, "Make a crowd link")
     see(page, "The crowd link is ready.")
@@ -208,44 +171,3 @@ def test_from_an_empty_home_to_a_report(page, tmp_path):
     follow(page, "pilot")
     follow(page, "Report")
     see(page, "generator-a")
-
-
-def test_an_upload_outlasts_a_break_and_a_reload(page, console_errors, tmp_path):
-    make_benchmark(rollouts=2)
-    videos = write_rollouts(tmp_path / "generator-a")
-    (videos / ".DS_Store").write_bytes(b"stray")
-
-    def upload():
-        page.get_by_label("Rollouts folder").set_input_files(videos)
-        press(page, "Upload and import")
-
-    page.route(LAST_TWO_FILES, lambda route: route.abort())
-    page.goto("/console/uploads/new/videos/")
-    upload()
-    wait_until(lambda: page.title() and StagedFile.objects.filter(received=True).count() == 2)
-    follow(page, "Data")
-    follow(page, "Videos generator-a")
-    see(page, "2 of 4")
-    follow(page, "Resume")
-    sent = set()
-    page.on("request", lambda request: request.method == "PUT" and sent.add(request.url.split("/")[-2]))
-    upload()
-    expect(page.get_by_text("Trying again")).to_be_visible()
-    page.unroute(LAST_TWO_FILES)
-    expect(page.get_by_text("All 4 files arrived")).to_be_visible()
-    do_jobs("upload")
-    assert (sent, Rollout.objects.exclude(video=None).count()) == ({"2", "3"}, 4)
-    assert all("ERR_FAILED" in error for error in console_errors)
-    console_errors.clear()
-
-
-def test_a_refusal_is_shown_as_text_and_keeps_what_was_typed(page, console_errors, tmp_path):
-    (tmp_path / "<b>.csv").write_text("name\nadmin\n")
-    page.goto("/console/people/")
-    page.get_by_label("Names, one a line").fill("tester-01")
-    page.get_by_label("Or a table").set_input_files(tmp_path / "<b>.csv")
-    press(page, "Make invitation links")
-    see(page, "<b>.csv:2: There is already a user named 'admin'.")
-    expect(page.get_by_label("Names, one a line")).to_have_value("tester-01")
-    assert ["400" in error for error in console_errors] == [True]
-    console_errors.clear()

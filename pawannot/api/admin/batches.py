@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 
 from pawannot.accounts.users import find_users
 from pawannot.annotation import batches, clips, crowd
-from pawannot.annotation.board import BatchProgress, batch_progress
+from pawannot.annotation.completion import BatchProgress, batch_progress
 from pawannot.annotation.models import Batch, Study
 from pawannot.annotation.reassigning import change_members
 from pawannot.annotation.studies import LARGEST_INTEGER

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from pawannot.accounts.models import Role, User
-from pawannot.annotation.board import study_progress
+from pawannot.annotation.completion import study_progress
 from pawannot.annotation.models import Batch, Study
 from pawannot.catalog.models import Benchmark, Video
 from pawannot.web.console.pages import Context, page
