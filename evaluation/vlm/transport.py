@@ -52,6 +52,8 @@ class Transport:
             raise Transient("timeout", f"There was no reply within {self.timeout:g} seconds.") from None
         except httpx.RequestError as error:
             raise Transient("connection_lost", self.redact(f"The connection broke: {error}")) from None
+        # httpx ties a response to its stream in a cycle, which keeps the images until a full collection.
+        response.stream = httpx.ByteStream(b"")
         if not response.is_success:
             headers = {name: self.redact(value) for name, value in response.headers.items()}
             raise http_failure(response.status_code, headers, body)

@@ -1,8 +1,10 @@
+import gc
 import itertools
 import json
 import time
 from email.utils import formatdate
 
+import httpx
 import pytest
 
 from evaluation.problems import Refusal
@@ -173,6 +175,17 @@ def test_a_whole_prompt_of_a_suspect_size_is_checked_once(endpoint):
     with Client(Endpoint(endpoint.url, "test-vlm")) as client:
         assert [client.ask(["Which?"]).text for _ in range(3)] == ["heads"] * 3
     assert len(endpoint.calls) == 4
+
+
+def test_a_request_is_freed_without_the_garbage_collector(endpoint):
+    gc.collect()
+    gc.disable()
+    try:
+        ask(endpoint, "heads")
+        requests = [each for each in gc.get_objects() if type(each) is httpx.Request]
+    finally:
+        gc.enable()
+    assert not [request for request in requests if str(request.url).startswith(endpoint.url)]
 
 
 def test_an_address_with_no_server_stops_the_run():
