@@ -18,11 +18,10 @@ class JudgeSettings:
 
     @property
     def identity(self) -> dict[str, Any]:
-        """What can change a verdict. Verdicts that differ in any of these are never mixed."""
+        """Verdicts that differ in these are never mixed. Not `max_tokens`: a cut reply is no verdict."""
         return {
             "base_url": self.endpoint.base_url,
             "model": self.endpoint.model,
-            "max_tokens": self.max_tokens,
             "prompt_hash": self.prompts.digest,
         }
 

@@ -30,6 +30,7 @@ def configure_judge(*, name: str, settings: JudgeSettings, actor: User | None = 
         "api_key_env": endpoint.api_key_env,
         "readout_prompt": prompts.readout,
         "audit_prompt": prompts.audit,
+        "max_tokens": settings.max_tokens,
         "audit": settings.audit,
         "concurrency": settings.concurrency,
         "timeout": settings.timeout,

@@ -7,6 +7,7 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
 
+from evaluation.paweval.prompts import Prompts
 from evaluation.paweval.settings import JudgeSettings
 from evaluation.problems import Conflict, Refusal
 from evaluation.vlm import Endpoint
@@ -69,11 +70,11 @@ def test_judges_stand_side_by_side_and_skip_rollouts_with_no_video(endpoint, ben
 
 
 def test_settings_are_frozen_once_they_have_given_a_verdict(endpoint, benchmark):
-    judge = make_judge(endpoint, max_tokens=1)
+    judge = make_judge(endpoint, prompts=Prompts("Which?"))
     judge_all(make_judge(endpoint), benchmark)
-    with pytest.raises(Conflict, match="max_tokens was 2048 and is now 1"):
-        make_judge(endpoint, max_tokens=1)
-    assert make_judge(endpoint, concurrency=2, audit=False, timeout=5).id == judge.id
+    with pytest.raises(Conflict, match="other settings: prompt_hash was"):
+        make_judge(endpoint, prompts=Prompts("Which?"))
+    assert make_judge(endpoint, concurrency=2, audit=False, timeout=5, max_tokens=9000).id == judge.id
 
 
 def test_an_imported_judge_is_neither_started_nor_given_an_endpoint(endpoint, benchmark):
@@ -155,7 +156,7 @@ def test_a_reply_is_dropped_if_what_it_was_about_has_changed(endpoint, benchmark
         Rollout.objects.update(video=make_video(frames=2))
     else:
         stop_judging(judge=judge)
-        configure_judge(name=judge.name, settings=replace(judge.as_settings(), max_tokens=9))
+        configure_judge(name=judge.name, settings=replace(judge.as_settings(), prompts=Prompts("Which?")))
     released.set()
     worker.join()
     assert not Verdict.objects.exists()

@@ -138,7 +138,7 @@ def test_other_settings_are_never_mixed_in(folder, endpoint, tmp_path):
     others = {
         "--vlm-model": "b",
         "--model": "b",
-        "--max-tokens": 9,
+        "--vlm-base-url": f"{endpoint.url}/b",
         "--readout-prompt": tmp_path / "prompt.txt",
     }
     for flags in others.items():
@@ -148,6 +148,18 @@ def test_other_settings_are_never_mixed_in(folder, endpoint, tmp_path):
     table.write_text(table.read_text().replace("Spin.", "Spin twice."))
     with pytest.raises(Conflict, match="scenes and rubrics"):
         folder.evaluate()
+    assert len(endpoint.calls) == 2
+
+
+def test_more_tokens_mend_cut_replies_without_paying_for_the_rest_again(folder, endpoint):
+    def respond(call):
+        is_cut = by_colour(call) == readout("blue") and call.body["max_tokens"] < 10_000
+        return completion("", finish_reason="length") if is_cut else by_colour(call)
+
+    endpoint.respond = respond
+    assert "Raise --max-tokens" in folder.evaluate("--no-audit", status=1).stderr
+    endpoint.calls = []
+    folder.evaluate("--no-audit", "--max-tokens", 10_000)
     assert len(endpoint.calls) == 2
 
 

@@ -54,7 +54,7 @@ def identity(record: dict[str, Any]) -> dict[str, Any]:
     return {
         "--model": record["model_or_lane"],
         "the digest of the scenes and rubrics": record["benchmark"]["digest"],
-        **{name: record["provider"][name] for name in ("base_url", "model", "max_tokens")},
+        **{name: record["provider"][name] for name in ("base_url", "model")},
         "prompt_hash": record["evaluator_digest"],
     }
 
