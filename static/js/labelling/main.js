@@ -5,7 +5,7 @@ import * as clips from "./clips.js";
 import { listen } from "./input.js";
 import * as magnifier from "./magnifier.js";
 import * as outbox from "./outbox.js";
-import { byId, openDialog } from "./page.js";
+import { afterPaint, byId, openDialog } from "./page.js";
 import * as player from "./player.js";
 import * as queue from "./queue.js";
 import * as scene from "./scene.js";
@@ -13,8 +13,6 @@ import { drawScreen, drawStatus } from "./status.js";
 import { post, server, startSyncing } from "./sync.js";
 import { readable } from "./vocabulary.js";
 
-// Loading the clips ahead waits until the new clip is on screen.
-const PRELOAD_DELAY_MS = 50;
 const LONGEST_ANSWER_MS = 3_600_000;
 
 let shown, shownAt, preloading;
@@ -27,7 +25,7 @@ function draw() {
   drawStatus();
   if (connection !== "up" && server.connection === "up") reload();
   connection = server.connection;
-  preloading ??= setTimeout(preload, PRELOAD_DELAY_MS);
+  preloading ??= afterPaint(preload);
 }
 
 function show(task) {

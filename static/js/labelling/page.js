@@ -10,4 +10,7 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+// For work that must not hold up the frame that is being made. A hidden tab makes none, and so waits.
+export const afterPaint = (work) => requestAnimationFrame(() => requestAnimationFrame(work));
+
 export const openDialog = () => document.querySelector("dialog[open]");

@@ -2,6 +2,7 @@
 
 import { call, Refused, SignedOut, Unreachable } from "./api.js";
 import * as outbox from "./outbox.js";
+import { afterPaint } from "./page.js";
 import * as queue from "./queue.js";
 
 // The clip on screen and three more. Over HTTP/1.1 a browser has six connections for them and the votes.
@@ -25,7 +26,7 @@ let countedAt = 0;
 export function startSyncing(listener) {
   onChange = listener;
   addEventListener("online", sync);
-  document.addEventListener("visibilitychange", () => document.hidden || touch(true));
+  document.addEventListener("visibilitychange", () => (document.hidden ? sync() : touch(true)));
   for (const event of ["keydown", "pointerdown"]) addEventListener(event, () => touch(isAbandoned()));
   outbox.onChangeInOtherTab((taskId) => {
     forget(taskId);
@@ -40,7 +41,7 @@ export function startSyncing(listener) {
 export function post(letter) {
   outbox.add(letter);
   forget(letter.taskId);
-  sync();
+  afterPaint(sync);
 }
 
 function forget(taskId) {
