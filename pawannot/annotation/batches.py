@@ -75,13 +75,15 @@ def set_state(*, batch: Batch, state: str, actor: User | None) -> None:
 
 
 @transaction.atomic
-def set_members(*, batch: Batch, annotators: Sequence[User], actor: User | None) -> None:
-    """Those left out get no more clips; the votes that they cast still count."""
+def change_members(
+    *, batch: Batch, add: Sequence[User] = (), remove: Sequence[User] = (), actor: User | None
+) -> None:
+    """Those removed get no more clips; the votes that they cast still count."""
     lock_study(batch.study_id)
     members = batch.members.select_related("annotator")
     current = {member.annotator for member in members.exclude(standing=Member.Standing.REMOVED)}
-    added = [user for user in dict.fromkeys(annotators) if user not in current]
-    removed = sorted(current - set(annotators), key=lambda user: user.name)
+    added = [user for user in dict.fromkeys(add) if user not in current and user not in remove]
+    removed = [user for user in dict.fromkeys(remove) if user in current]
     check_annotators(added)
     if added:
         Member.objects.bulk_create(

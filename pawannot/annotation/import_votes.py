@@ -5,7 +5,6 @@ from pathlib import Path
 from django.db import transaction
 
 from evaluation.benchmark import Benchmark as BenchmarkValue
-from evaluation.consensus import default_min_votes
 from evaluation.formats.slots import slot_name
 from evaluation.formats.text import in_line_order
 from evaluation.formats.values import counted, folded, listed
@@ -15,11 +14,10 @@ from pawannot.accounts import audit
 from pawannot.accounts.models import Role, User, pseudonym
 from pawannot.accounts.users import check_name, name_problem
 from pawannot.annotation.imported_seats import seat_votes
-from pawannot.annotation.models import Panel, Study
+from pawannot.annotation.models import Study
 from pawannot.annotation.sampling import in_labelling_order
 from pawannot.annotation.seats import lock_study
-from pawannot.annotation.studies import LARGEST_PANEL, check_range
-from pawannot.bulk import insert_rows
+from pawannot.annotation.studies import add_panels, save_new_study
 from pawannot.catalog import runs
 from pawannot.catalog.imported import Imported, lock_benchmark, tally
 from pawannot.catalog.models import Benchmark, Rollout
@@ -47,8 +45,9 @@ def import_votes(
             lock_study(study.id)
             check_settings(study, benchmark, panel_size, min_votes)
         else:
-            study = add_study(study_name, benchmark, panel_size or 7, min_votes)
-            add_panels(study, value, votes, add_runs, warnings)
+            study = Study(name=study_name, benchmark=benchmark, sampling=Study.Sampling.IMPORTED)
+            save_new_study(study, panel_size or study.panel_size, min_votes)
+            add_panels(study, voted_rollouts(study, value, votes, add_runs, warnings))
         panel_ids = find_panels(study, votes)
         annotator_ids = find_annotators(study, votes, warnings)
         added = seat_votes(study, votes, panel_ids, annotator_ids, warnings)
@@ -70,16 +69,9 @@ def check_settings(study: Study, benchmark: Benchmark, panel_size: int | None, m
         raise Conflict(f"The study {study.name} has {rule}. For another rule, name a new study.")
 
 
-def add_study(name: str, benchmark: Benchmark, panel_size: int, min_votes: int | None) -> Study:
-    check_range("The panel size", panel_size, 1, LARGEST_PANEL)
-    check_range("The votes that decide a panel", min_votes, 1, panel_size)
-    rule = {"panel_size": panel_size, "min_votes": min_votes or default_min_votes(panel_size)}
-    return Study.objects.create(name=name, benchmark=benchmark, sampling=Study.Sampling.IMPORTED, **rule)
-
-
-def add_panels(
+def voted_rollouts(
     study: Study, benchmark: BenchmarkValue, votes: VoteFile, add_runs: bool, warnings: list[Problem]
-) -> None:
+) -> list[int]:
     """Votes need no videos. But beside runs that are there, an unknown one is more likely a slip."""
     known = {run.name: run for run in study.benchmark.runs.all()}
     ids = runs.rollout_ids(Rollout.objects.filter(run__benchmark=study.benchmark))
@@ -110,8 +102,7 @@ def add_panels(
             Problem(votes.path, None, f"added {counted(len(new), 'rollout')} with no video to {names}")
         )
     positions = {scene_id: position for position, scene_id in enumerate(benchmark.scenes)}
-    order = in_labelling_order(((positions[slot[1]], ids[slot]) for slot in votes.panels), study.seed)
-    insert_rows(Panel, ["study_id", "rollout_id"], [(study.id, rollout_id) for rollout_id in order])
+    return in_labelling_order(((positions[slot[1]], ids[slot]) for slot in votes.panels), study.seed)
 
 
 def find_panels(study: Study, votes: VoteFile) -> dict[runs.Slot, int]:

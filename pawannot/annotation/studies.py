@@ -36,31 +36,37 @@ def create_study(
     actor: User | None,
 ) -> Study:
     """A study of all the benchmark's videos, or of a seeded sample. Labelling starts with a batch."""
-    check_name(name)
-    check_range("The panel size", panel_size, 1, LARGEST_PANEL)
-    check_range("The votes that decide a panel", min_votes, 1, panel_size)
     check_range("The sample's size", per_scene or cells, 1)
     check_range("The seed", seed, 0)
     rollout_ids = draw_sample(benchmark=benchmark, per_scene=per_scene, cells=cells, runs=runs, seed=seed)
     sampling = (
         Study.Sampling.CELLS if cells else Study.Sampling.PER_SCENE if per_scene else Study.Sampling.ALL
     )
+    study = Study(
+        name=name, benchmark=benchmark, sampling=sampling, sample_size=per_scene or cells, seed=seed
+    )
     with transaction.atomic():
-        try:
-            study = Study.objects.create(
-                name=name,
-                benchmark=benchmark,
-                panel_size=panel_size,
-                min_votes=min_votes or default_min_votes(panel_size),
-                sampling=sampling,
-                sample_size=per_scene or cells,
-                seed=seed,
-            )
-        except IntegrityError:
-            raise Conflict(f"There is already a study named {name!r}.") from None
-        insert_rows(Panel, ["study_id", "rollout_id"], ((study.id, id_) for id_ in rollout_ids))
+        save_new_study(study, panel_size, min_votes)
+        add_panels(study, rollout_ids)
         audit.record(actor, f"Created the study {name}, of {len(rollout_ids):,} videos")
     return study
+
+
+def save_new_study(study: Study, panel_size: int, min_votes: int | None) -> None:
+    """Call in a transaction."""
+    check_name(study.name)
+    check_range("The panel size", panel_size, 1, LARGEST_PANEL)
+    check_range("The votes that decide a panel", min_votes, 1, panel_size)
+    study.panel_size, study.min_votes = panel_size, min_votes or default_min_votes(panel_size)
+    try:
+        study.save()
+    except IntegrityError:
+        raise Conflict(f"There is already a study named {study.name!r}.") from None
+
+
+def add_panels(study: Study, rollout_ids: Sequence[int]) -> None:
+    """They will be labelled in this order."""
+    insert_rows(Panel, ["study_id", "rollout_id"], ((study.id, rollout_id) for rollout_id in rollout_ids))
 
 
 @transaction.atomic

@@ -1,13 +1,12 @@
 """The annotator's endpoints."""
 
 from dataclasses import asdict
-from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpResponseBase
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
+from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -16,13 +15,8 @@ from pawannot.annotation import dispatch, outlook, voting, workload
 from pawannot.annotation.models import Task
 from pawannot.api import task_shapes as shapes
 from pawannot.api.access import IsAnnotator, caller
+from pawannot.api.bodies import parsed
 from pawannot.api.files import AnyAccept, stored_file_response
-
-
-def parsed(shape: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
-    serializer = shape(data=request.data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
 
 
 class TaskView(APIView):

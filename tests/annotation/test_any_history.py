@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from pawannot.annotation.batches import set_members, set_state
+from pawannot.annotation.batches import change_members, set_state
 from pawannot.annotation.clips import retry_parked
 from pawannot.annotation.exclusions import exclude, readmit
 from pawannot.annotation.models import Seat, Task, Vote
@@ -57,11 +57,11 @@ def test_any_history(seed):
                 readmit(study=study, annotator=user, actor=None)
             case "admin":
                 set_state(batch=batch, state=rng.choice(["open", "open", "paused"]), actor=None)
-                set_members(batch=batch, annotators=rng.sample(users, 5), actor=None)
+                change_members(batch=batch, add=users, remove=[user], actor=None)
         check_panels(study, acknowledged)
 
     set_state(batch=batch, state="open", actor=None)
-    set_members(batch=batch, annotators=users, actor=None)
+    change_members(batch=batch, add=users, actor=None)
     retry_parked(batch=batch, panel_ids=list(batch.panels.values_list("id", flat=True)), actor=None)
     for labeller in labellers:
         readmit(study=study, annotator=labeller.user, actor=None)

@@ -5,7 +5,7 @@ from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 
 from evaluation.problems import Conflict, Refusal
-from pawannot.annotation.batches import create_batch, set_members, set_state
+from pawannot.annotation.batches import change_members, create_batch, set_state
 from pawannot.annotation.clips import retry_parked
 from pawannot.annotation.models import Seat
 from pawannot.catalog.models import Video
@@ -97,7 +97,7 @@ def test_a_removed_member_gives_back_their_seats():
     batch, leaver = crew(1, make_study(rollouts=1, panel_size=1))
     leaver.ask(2)
     newcomer = Labeller(make_user("newcomer"))
-    set_members(batch=batch, annotators=[newcomer.user], actor=None)
+    change_members(batch=batch, add=[newcomer.user], remove=[leaver.user], actor=None)
     assert leaver.ask()["tasks"] == []
     assert len(newcomer.label_everything()) == 2
 

@@ -14,11 +14,10 @@ from pawannot.accounts.users import find_users
 from pawannot.annotation import batches, clips, crowd
 from pawannot.annotation.completion import BatchProgress, batch_progress
 from pawannot.annotation.models import Batch, Study
-from pawannot.annotation.reassigning import change_members
 from pawannot.annotation.studies import LARGEST_INTEGER
 from pawannot.api.access import caller
 from pawannot.api.admin.shapes import Shape, link_to, names, reply, schema_of
-from pawannot.api.tasks import parsed
+from pawannot.api.bodies import parsed
 
 
 class NewBatch(Shape):
@@ -93,7 +92,7 @@ class OneBatch(APIView):
         batch, change = Batch.objects.get(pk=pk), parsed(BatchChange, request)
         add, remove = find_users(change["add"]), find_users(change["remove"])
         with transaction.atomic():
-            change_members(batch=batch, add=add, remove=remove, actor=caller(request))
+            batches.change_members(batch=batch, add=add, remove=remove, actor=caller(request))
             if "state" in change:
                 batches.set_state(batch=batch, state=change["state"], actor=caller(request))
         return reply(progress_of(batch))

@@ -22,7 +22,7 @@ from pawannot.accounts import bulk_invitations, directory, invitations, tokens, 
 from pawannot.accounts.models import Role, User
 from pawannot.api.access import caller
 from pawannot.api.admin.shapes import Pages, Shape, link_to, names, reply, schema_of
-from pawannot.api.tasks import parsed
+from pawannot.api.bodies import parsed
 
 
 class Person(serializers.ModelSerializer[User]):

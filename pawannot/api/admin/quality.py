@@ -11,7 +11,7 @@ from pawannot.annotation import exclusions, known_clips, quality
 from pawannot.annotation.models import KnownClip, Study
 from pawannot.api.access import caller
 from pawannot.api.admin.shapes import Shape, by_id, reply, schema_of
-from pawannot.api.tasks import parsed
+from pawannot.api.bodies import parsed
 from pawannot.catalog.models import Rollout
 
 

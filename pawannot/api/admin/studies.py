@@ -10,7 +10,7 @@ from pawannot.annotation import board, estimate, studies
 from pawannot.annotation.models import Study
 from pawannot.api.access import caller
 from pawannot.api.admin.shapes import Pages, Shape, by_id, names, reply, schema_of
-from pawannot.api.tasks import parsed
+from pawannot.api.bodies import parsed
 from pawannot.catalog.models import Benchmark
 
 

@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 
 from pawannot.api.access import caller
 from pawannot.api.admin.shapes import Pages, Shape, by_id, names
-from pawannot.api.tasks import parsed
+from pawannot.api.bodies import parsed
 from pawannot.catalog.models import Benchmark
 from pawannot.uploads import receiving
 from pawannot.uploads.listing import Listed

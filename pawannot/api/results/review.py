@@ -12,9 +12,9 @@ from evaluation.problems import Refusal
 from pawannot.annotation.models import Panel, Ruling
 from pawannot.annotation.rulings import rule_on, withdraw_ruling
 from pawannot.api.access import IsAdmin, caller
+from pawannot.api.bodies import parsed
 from pawannot.api.results import shapes
 from pawannot.api.results.chosen import ResultsView, asked_for
-from pawannot.api.tasks import parsed
 from pawannot.reports.clips import clip_of
 from pawannot.reports.review import Filters, Queue
 
