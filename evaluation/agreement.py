@@ -8,7 +8,8 @@ import pandas as pd
 
 from evaluation import coding
 from evaluation.benchmark import Track
-from evaluation.consensus import Panels, State, top_answers
+from evaluation.ceiling import Ceiling, human_ceiling
+from evaluation.consensus import Panels, State
 from evaluation.formats.values import counted
 from evaluation.intervals import Rate
 
@@ -48,14 +49,6 @@ class Stage:
     videos: int
     fate: str = ""
     lost: int = 0
-
-
-@dataclass(frozen=True)
-class Ceiling:
-    """One annotator and the judge, each scored against the rest of the panel, on the same left-out votes."""
-
-    human: Rate
-    judge: Rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,20 +132,7 @@ class Agreement:
 
     @cached_property
     def ceiling(self) -> Ceiling:
-        """Leave out each vote of each complete panel in turn, where it and the verdict are labels."""
-        usable = (self.panels.states != State.PENDING) & (self.verdicts >= 0)
-        counts, verdicts = self.panels.counts[usable], self.verdicts[usable]
-        # Votes for the same label leave the same rest, so each label stands for all of its votes.
-        videos, left_out = np.nonzero(counts[:, :-1])
-        rest = counts[videos]
-        rest[np.arange(len(videos)), left_out] -= 1
-        top, _, alone = top_answers(rest)
-        votes = counts[videos, left_out] * (alone & (top >= 0))
-        total = int(votes.sum())
-        return Ceiling(
-            human=Rate(total, int(votes[left_out == top].sum())),
-            judge=Rate(total, int(votes[verdicts[videos] == top].sum())),
-        )
+        return human_ceiling(self.panels, self.verdicts)
 
     def _rate(self, chosen: coding.Flags) -> Rate:
         fates = self.fates[chosen]

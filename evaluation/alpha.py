@@ -86,8 +86,10 @@ def _resampled_sums(scene: SceneVotes, seed: int) -> Floats:
         )
     # Drawing is the slow part, so scenes of one size share their draws. Each takes them in an order of its
     # own, which leaves the scenes of any one resample independent.
-    sums = _times_drawn(len(counts), seed) @ _terms(counts[np.lexsort(counts.T)])
-    return _disagreements(random.permutation(sums))
+    times_drawn = _times_drawn(len(counts), seed)
+    # In blocks too small for BLAS to start threads on, which cost more here than they save.
+    sums = times_drawn.reshape(-1, 20, len(counts)) @ _terms(counts[np.lexsort(counts.T)])
+    return _disagreements(random.permutation(sums.reshape(RESAMPLES, -1)))
 
 
 @lru_cache(maxsize=4)

@@ -7,6 +7,7 @@ from evaluation.metrics import METRIC_NAMES
 from evaluation.report import Report
 from evaluation.robustness.null import SIMULATIONS, matched_null
 from evaluation.robustness.sensitivity import at_gate, gates
+from evaluation.undefined import Undefined
 
 BUDGET_NOTE = (
     "The exact expected score of k rollouts drawn without replacement, over the cells that pass at K. "
@@ -17,7 +18,11 @@ BUDGET_NOTE = (
 def null(report: Report) -> Table:
     scores = report.leaderboard(Track.CALIBRATION)
     nulls = [(score.run, matched_null([score], report.seed)) for score in scores]
-    nulls += [("All runs", report.null)] * (len(scores) > 1)
+    if len(scores) > 1:
+        scored = sum(not isinstance(score.average, Undefined) for score in scores)
+        nulls.append(
+            ("All runs" if scored == len(scores) else f"{scored} of {len(scores)} runs", report.null)
+        )
     columns = [RUN, Column("Observed TVD", 1), Column("Null mean", 2), Column("Null 99th percentile", 2)]
     note = (
         "Outcomes are drawn from the reference, with each run's passing scenes and readable counts. The "
