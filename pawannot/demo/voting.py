@@ -2,7 +2,10 @@
 
 import csv
 import random
+from datetime import timedelta
 from pathlib import Path
+
+from django.utils import timezone
 
 from pawannot.accounts.models import Role, User
 from pawannot.accounts.users import add_user, find_users
@@ -11,7 +14,7 @@ from pawannot.annotation.clips import CLIP_JOB
 from pawannot.annotation.dispatch import MOST_TASKS, next_tasks
 from pawannot.annotation.import_votes import import_votes
 from pawannot.annotation.known_clips import add_known_clip
-from pawannot.annotation.models import KnownClip
+from pawannot.annotation.models import KnownClip, Task
 from pawannot.annotation.studies import create_study, set_quality
 from pawannot.annotation.voting import cast_vote
 from pawannot.catalog.models import Benchmark, Rollout
@@ -21,7 +24,6 @@ from pawannot.demo.simulator.takes import Take
 from pawannot.jobs.worker import work_until_done
 
 VISITORS_CLIPS_PER_SCENE = 5
-GOLD_CLIPS = 4
 
 
 def hold_study(*, benchmark: Benchmark, truth: Truth, visitors_run: str, workshop: Path) -> None:
@@ -38,7 +40,8 @@ def hold_study(*, benchmark: Benchmark, truth: Truth, visitors_run: str, worksho
     plain = {
         rollout.scene: rollout for rollout in spare if rollout not in left_open and not takes[rollout].glitch
     }
-    gold = list(plain.values())[:GOLD_CLIPS]
+    # One a scene.
+    gold = list(plain.values())
     for rollout in gold:
         answer = takes[rollout].outcome
         add_known_clip(study=study, rollout=rollout, kind=KnownClip.Kind.GOLD, answer=answer, actor=None)
@@ -73,7 +76,11 @@ def label_batch(
     annotator: SimulatedAnnotator, account: User, takes: dict[Rollout, Take], rng: random.Random
 ) -> None:
     by_id = {rollout.id: take for rollout, take in takes.items()}
+    # Dated as if they had taken their time, or the board would show thousands of votes an hour.
+    clock = timezone.now() - timedelta(minutes=rng.uniform(6, 30))
     while tasks := next_tasks(annotator=account, count=MOST_TASKS):
         for task in tasks:
             answer, milliseconds = annotator.answer(by_id[task.rollout_id], rng), annotator.milliseconds(rng)
             cast_vote(annotator=account, task_id=task.public_id, answer=answer, milliseconds=milliseconds)
+            clock += timedelta(milliseconds=milliseconds)
+            Task.objects.filter(public_id=task.public_id).update(answered_at=clock)
