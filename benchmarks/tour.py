@@ -16,6 +16,11 @@ from pawannot.demo.simulator import write_package
 
 ANNOTATORS = 9
 VOTES_TIMED = 200
+OTHER_COMMANDS = {
+    "evaluate": "uses no home",
+    "plan pe, sample-futures": "need a VLM that writes",
+    "plan mixture": "needs a different file for each video",
+}
 
 
 @dataclass
@@ -71,8 +76,6 @@ class Tour:
     def label(self, nearly_finished: bool) -> None:
         self.pawannot.seed("give_rollouts_videos")
         people = self.pawannot.add_annotators(ANNOTATORS)
-        mixture = ["--outcome", "heads", "--size", 2, "--shares", 50, "--output", "sets"]
-        self.command("plan mixture", *mixture)
         self.command("study create", "live")
         self.command("batch create", "--study", "live", "--annotators", ",".join(people))
         self.record("pawannot serve", self.pawannot.start())
@@ -118,8 +121,8 @@ class Tour:
 
     def video_commands(self) -> None:
         """On one cell of simulated videos at every size: these should not notice the rest of the home."""
-        folder = self.pawannot.folder
-        write_package(folder / "simulated")
+        self.not_timed |= {f"pawannot {name}": why for name, why in OTHER_COMMANDS.items()}
+        write_package(self.pawannot.folder / "simulated")
         self.pawannot.run("import", "benchmark", "simulated")
         cell = ["--benchmark", "simulated", "--scenes", "galton"]
         self.pawannot.run("plan", "base", "--output", "cell.jsonl", *cell)
