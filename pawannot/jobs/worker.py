@@ -53,15 +53,20 @@ def work_in_background(kind: str, group: int) -> None:
         busy.remove((kind, group))
 
 
+def groups_to_start() -> set[tuple[str, int]]:
+    """Celery workers share a group. With no broker, one that another process has is left to it."""
+    groups = Job.objects.values_list("kind", "group").distinct()
+    taken = set() if settings.BROKER_URL else set(groups.filter(token__isnull=False).exclude(is_free()))
+    return set(groups.filter(is_free())) - taken - busy
+
+
 def watch_for_jobs(start: Callable[[str, int], object]) -> None:
-    """In a thread, call `start` for each group with free jobs that this process is not working on."""
+    """In a thread, call `start` for each group that has free jobs."""
 
     def watch() -> None:
         while not stopping.wait(POLL_SECONDS):
             try:
-                for kind, group in (
-                    set(Job.objects.filter(is_free()).values_list("kind", "group").distinct()) - busy
-                ):
+                for kind, group in groups_to_start():
                     start(kind, group)
             except Exception as error:
                 logger.warning("Could not start waiting jobs: %s", error)

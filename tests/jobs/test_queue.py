@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from pawannot.jobs.models import Job
 from pawannot.jobs.queue import Shift, enqueue, pending, shift
+from pawannot.jobs.worker import groups_to_start
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -40,3 +41,12 @@ def test_an_interrupted_shift_hands_its_jobs_back_at_once():
         turn.claim(2)
         raise KeyboardInterrupt
     assert Shift("clip", 1).claim(5) == [3, 1, 2]
+
+
+def test_a_server_does_not_double_the_concurrency_of_a_running_command(settings):
+    enqueue("verdict", 1, [1, 2])
+    assert groups_to_start() == {("verdict", 1)}
+    Shift("verdict", 1).claim()
+    assert groups_to_start() == set()
+    settings.BROKER_URL = "redis://127.0.0.1"
+    assert groups_to_start() == {("verdict", 1)}
