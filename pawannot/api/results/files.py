@@ -44,7 +44,11 @@ class ReportDocument(ResultsView):
 
 
 class ReportFiles(ResultsView):
-    @extend_schema(operation_id="list_report_files", parameters=[shapes.Chosen], responses=shapes.ReportFiles)
+    @extend_schema(
+        operation_id="list_report_files",
+        parameters=[shapes.Chosen],
+        responses=shapes.reply(shapes.ReportFiles),
+    )
     def get(self, request: Request) -> Response:
         """What can be downloaded: the files of `pawannot report`, their ZIP, and the votes and verdicts."""
         results, query = asked_for(request)[0], request.query_params.urlencode()

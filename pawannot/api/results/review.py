@@ -29,7 +29,7 @@ def ruling_shape(ruling: Ruling) -> shapes.StoredRuling:
 
 
 class ReviewQueue(ResultsView):
-    @extend_schema(parameters=[shapes.ReviewQuery], responses=shapes.ReviewQueue)
+    @extend_schema(parameters=[shapes.ReviewQuery], responses=shapes.reply(shapes.ReviewQueue))
     def get(self, request: Request) -> Response:
         """A study's videos where the judge differs or the panel is undecided, or any others, by `show`."""
         results, filters = asked_for(request, shapes.ReviewQuery)
@@ -45,7 +45,7 @@ class ReviewQueue(ResultsView):
 
 
 class RolloutInFull(ResultsView):
-    @extend_schema(parameters=[shapes.Chosen], responses=shapes.ClipInFull)
+    @extend_schema(parameters=[shapes.Chosen], responses=shapes.reply(shapes.ClipInFull))
     def get(self, request: Request, rollout_id: int) -> Response:
         """A rollout's votes, verdict and ruling. Only admins get annotators' names."""
         results = asked_for(request)[0]
@@ -74,7 +74,7 @@ class RolloutInFull(ResultsView):
 class PanelRuling(APIView):
     permission_classes = [IsAdmin]
 
-    @extend_schema(request=shapes.NewRuling, responses=shapes.StoredRuling)
+    @extend_schema(request=shapes.NewRuling, responses=shapes.reply(shapes.StoredRuling))
     def put(self, request: Request, panel_id: int) -> Response:
         """Store your own reading of a video. It is exported apart, and changes no statistic."""
         panel = Panel.objects.get(id=panel_id)
