@@ -31,6 +31,10 @@ def add_known_clip(
             raise Conflict("This clip is already a practice or gold clip of the study.")
         panel = study.panels.filter(rollout=rollout).first()
         if panel is not None:
+            if study.sampling == Study.Sampling.CELLS:
+                raise Conflict(
+                    "This clip's cell could then never be whole. Choose one from outside the study."
+                )
             if panel.tasks.exists() or panel.votes.exists() or hasattr(panel, "ruling"):
                 raise Conflict("Annotators have already been given this clip. Choose another.")
             Batch.objects.filter(panels=panel).update(size=F("size") - 1)

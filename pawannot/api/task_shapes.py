@@ -5,8 +5,8 @@ from typing import Any, Literal, NotRequired, TypedDict
 from rest_framework import serializers
 
 from evaluation.answers import NO_OUTCOME
-from pawannot.annotation.dispatch import MOST_TASKS
-from pawannot.annotation.leases import HeldTask
+from pawannot.annotation.tasks.dispatch import MOST_TASKS
+from pawannot.annotation.tasks.leases import HeldTask
 
 
 class Wanted(serializers.Serializer[Any]):
@@ -62,11 +62,6 @@ class Feedback(TypedDict):
 class VoteReceipt(TypedDict):
     counted: bool
     feedback: NotRequired[Feedback]
-
-
-class OwnProgress(TypedDict):
-    answered: int
-    total: int
 
 
 def blind_task(task: HeldTask) -> BlindTask:

@@ -11,11 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from pawannot.annotation import dispatch, outlook, voting, workload
 from pawannot.annotation.models import Task
+from pawannot.annotation.tasks import dispatch, outlook, voting, workload
 from pawannot.api import task_shapes as shapes
 from pawannot.api.access import IsAnnotator, caller
-from pawannot.api.bodies import parsed
+from pawannot.api.bodies import parsed, schema_of
 from pawannot.api.files import AnyAccept, stored_file_response
 
 
@@ -24,7 +24,7 @@ class TaskView(APIView):
 
 
 class NextTasks(TaskView):
-    @extend_schema(request=shapes.Wanted, responses=shapes.NextTasks)
+    @extend_schema(request=shapes.Wanted, responses={200: schema_of(shapes.NextTasks)})
     def post(self, request: Request) -> Response:
         """Hold up to `count` tasks for ten minutes. Those already held come first, and are renewed."""
         tasks = dispatch.next_tasks(annotator=caller(request), **parsed(shapes.Wanted, request))
@@ -35,14 +35,14 @@ class NextTasks(TaskView):
 
 
 class OwnProgress(TaskView):
-    @extend_schema(responses=shapes.OwnProgress)
+    @extend_schema(responses={200: schema_of(workload.Progress)})
     def get(self, request: Request) -> Response:
         """The clips that you have answered in your current batches, and an estimate of your total."""
         return Response(asdict(workload.progress(caller(request))))
 
 
 class TaskVote(TaskView):
-    @extend_schema(request=shapes.Ballot, responses=shapes.VoteReceipt)
+    @extend_schema(request=shapes.Ballot, responses={200: schema_of(shapes.VoteReceipt)})
     def put(self, request: Request, task_id: UUID) -> Response:
         """Answer a task. The reply comes once the vote is on disk. Another answer is a revision."""
         ballot = parsed(shapes.Ballot, request)

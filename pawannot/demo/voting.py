@@ -11,12 +11,12 @@ from pawannot.accounts.models import Role, User
 from pawannot.accounts.users import add_user, find_users
 from pawannot.annotation.batches import create_batch
 from pawannot.annotation.clips import CLIP_JOB
-from pawannot.annotation.dispatch import MOST_TASKS, next_tasks
 from pawannot.annotation.import_votes import import_votes
 from pawannot.annotation.known_clips import add_known_clip
 from pawannot.annotation.models import KnownClip, Task
 from pawannot.annotation.studies import create_study, set_quality
-from pawannot.annotation.voting import cast_vote
+from pawannot.annotation.tasks.dispatch import MOST_TASKS, next_tasks
+from pawannot.annotation.tasks.voting import cast_vote
 from pawannot.catalog.models import Benchmark, Rollout
 from pawannot.demo.filming import Truth
 from pawannot.demo.people import ANNOTATORS, VISITORS, SimulatedAnnotator

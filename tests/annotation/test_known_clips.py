@@ -1,6 +1,7 @@
 import pytest
 
 from evaluation.problems import Conflict
+from pawannot.annotation.candidates import candidate_clips
 from pawannot.annotation.known_clips import add_known_clip, remove_known_clip
 from pawannot.annotation.models import Seat, Vote
 from pawannot.annotation.studies import set_quality
@@ -76,3 +77,11 @@ def test_the_progress_total_does_not_move_when_gold_is_handed_out():
         totals.add(labeller.api.get("/api/v1/tasks/progress/").json()["total"])
         labeller.vote(tasks[0])
     assert totals == {8}
+
+
+def test_a_study_of_whole_cells_keeps_them_whole():
+    study = make_study(cells=1)
+    drawn = study.panels.first().rollout
+    with pytest.raises(Conflict, match="whole"):
+        add_known_clip(study=study, rollout=drawn, kind="gold", answer="unreadable", actor=None)
+    assert not candidate_clips(study, drawn.scene).exists()

@@ -12,12 +12,12 @@ from rest_framework.views import APIView
 
 from pawannot.accounts.users import find_users
 from pawannot.annotation import batches, clips, crowd
-from pawannot.annotation.completion import BatchProgress, batch_progress
 from pawannot.annotation.models import Batch, Study
+from pawannot.annotation.monitoring.completion import BatchProgress, batch_progress
 from pawannot.annotation.studies import LARGEST_INTEGER
 from pawannot.api.access import caller
-from pawannot.api.admin.shapes import Shape, link_to, names, reply, schema_of
-from pawannot.api.bodies import parsed
+from pawannot.api.admin.shapes import Shape, link_to, names, reply
+from pawannot.api.bodies import parsed, schema_of
 
 
 class NewBatch(Shape):

@@ -5,7 +5,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from pawannot.api.admin.shapes import reply, schema_of
+from pawannot.api.admin.shapes import reply
+from pawannot.api.bodies import schema_of
 from pawannot.catalog import grid
 from pawannot.catalog.models import Run
 

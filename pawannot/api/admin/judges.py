@@ -10,8 +10,8 @@ from rest_framework.views import APIView
 
 from pawannot.annotation.models import Study
 from pawannot.api.access import caller
-from pawannot.api.admin.shapes import Pages, Shape, by_id, reply, schema_of
-from pawannot.api.bodies import parsed
+from pawannot.api.admin.shapes import Pages, Shape, by_id, reply
+from pawannot.api.bodies import parsed, schema_of
 from pawannot.catalog.models import Benchmark
 from pawannot.judging import work
 from pawannot.judging.models import Judge

@@ -21,8 +21,8 @@ from evaluation.problems import Refusal
 from pawannot.accounts import bulk_invitations, directory, invitations, tokens, users
 from pawannot.accounts.models import Role, User
 from pawannot.api.access import caller
-from pawannot.api.admin.shapes import Pages, Shape, link_to, names, reply, schema_of
-from pawannot.api.bodies import parsed
+from pawannot.api.admin.shapes import Pages, Shape, link_to, names, reply
+from pawannot.api.bodies import parsed, schema_of
 
 
 class Person(serializers.ModelSerializer[User]):

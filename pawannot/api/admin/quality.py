@@ -7,11 +7,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from pawannot.accounts.models import Role, User
-from pawannot.annotation import exclusions, known_clips, quality
+from pawannot.annotation import exclusions, known_clips
 from pawannot.annotation.models import KnownClip, Study
+from pawannot.annotation.monitoring import quality
 from pawannot.api.access import caller
-from pawannot.api.admin.shapes import Shape, by_id, reply, schema_of
-from pawannot.api.bodies import parsed
+from pawannot.api.admin.shapes import Shape, by_id, reply
+from pawannot.api.bodies import parsed, schema_of
 from pawannot.catalog.models import Rollout
 
 

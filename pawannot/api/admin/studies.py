@@ -6,11 +6,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from pawannot.annotation import board, estimate, studies
+from pawannot.annotation import studies
 from pawannot.annotation.models import Study
+from pawannot.annotation.monitoring import board, estimate
 from pawannot.api.access import caller
-from pawannot.api.admin.shapes import Pages, Shape, by_id, names, reply, schema_of
-from pawannot.api.bodies import parsed
+from pawannot.api.admin.shapes import Pages, Shape, by_id, names, reply
+from pawannot.api.bodies import parsed, schema_of
 from pawannot.catalog.models import Benchmark
 
 

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from pawannot.accounts.models import Role
 from pawannot.annotation.export_votes import vote_lines
 from pawannot.api.access import caller
+from pawannot.api.bodies import schema_of
 from pawannot.api.files import AnyAccept
 from pawannot.api.results import shapes
 from pawannot.api.results.chosen import ResultsView, asked_for
@@ -47,7 +48,7 @@ class ReportFiles(ResultsView):
     @extend_schema(
         operation_id="list_report_files",
         parameters=[shapes.Chosen],
-        responses=shapes.reply(shapes.ReportFiles),
+        responses={200: schema_of(shapes.ReportFiles)},
     )
     def get(self, request: Request) -> Response:
         """What can be downloaded: the files of `pawannot report`, their ZIP, and the votes and verdicts."""

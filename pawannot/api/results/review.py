@@ -12,7 +12,7 @@ from evaluation.problems import Refusal
 from pawannot.annotation.models import Panel, Ruling
 from pawannot.annotation.rulings import rule_on, withdraw_ruling
 from pawannot.api.access import IsAdmin, caller
-from pawannot.api.bodies import parsed
+from pawannot.api.bodies import parsed, schema_of
 from pawannot.api.results import shapes
 from pawannot.api.results.chosen import ResultsView, asked_for
 from pawannot.reports.clips import clip_of
@@ -29,7 +29,7 @@ def ruling_shape(ruling: Ruling) -> shapes.StoredRuling:
 
 
 class ReviewQueue(ResultsView):
-    @extend_schema(parameters=[shapes.ReviewQuery], responses=shapes.reply(shapes.ReviewQueue))
+    @extend_schema(parameters=[shapes.ReviewQuery], responses={200: schema_of(shapes.ReviewQueue)})
     def get(self, request: Request) -> Response:
         """A study's videos where the judge differs or the panel is undecided, or any others, by `show`."""
         results, filters = asked_for(request, shapes.ReviewQuery)
@@ -45,7 +45,7 @@ class ReviewQueue(ResultsView):
 
 
 class RolloutInFull(ResultsView):
-    @extend_schema(parameters=[shapes.Chosen], responses=shapes.reply(shapes.ClipInFull))
+    @extend_schema(parameters=[shapes.Chosen], responses={200: schema_of(shapes.ClipInFull)})
     def get(self, request: Request, rollout_id: int) -> Response:
         """A rollout's votes, verdict and ruling. Only admins get annotators' names."""
         results = asked_for(request)[0]
@@ -74,7 +74,7 @@ class RolloutInFull(ResultsView):
 class PanelRuling(APIView):
     permission_classes = [IsAdmin]
 
-    @extend_schema(request=shapes.NewRuling, responses=shapes.reply(shapes.StoredRuling))
+    @extend_schema(request=shapes.NewRuling, responses={200: schema_of(shapes.StoredRuling)})
     def put(self, request: Request, panel_id: int) -> Response:
         """Store your own reading of a video. It is exported apart, and changes no statistic."""
         panel = Panel.objects.get(id=panel_id)

@@ -2,16 +2,10 @@
 
 from typing import Any, TypedDict
 
-from drf_spectacular.plumbing import resolve_type_hint
 from rest_framework import serializers
 
 from pawannot.annotation.rulings import LONGEST_NOTE
 from pawannot.reports.review import DISPUTED, RULED, SHOWN, TIERS
-
-
-def reply(shape: type) -> dict[int, Any]:
-    """A TypedDict as `responses`. drf-spectacular reads one as a type hint, but not as a response."""
-    return {200: resolve_type_hint(shape)}  # type: ignore[no-untyped-call]
 
 
 def optional_name(help_text: str) -> serializers.CharField:

@@ -6,8 +6,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from pawannot.accounts.models import Role, User
-from pawannot.annotation.completion import study_progress
 from pawannot.annotation.models import Batch, Study
+from pawannot.annotation.monitoring.completion import study_progress
 from pawannot.catalog.models import Benchmark, Video
 from pawannot.web.console.pages import Context, page
 

@@ -6,9 +6,9 @@ from django.shortcuts import get_object_or_404
 
 from evaluation.agreement import CAVEAT
 from evaluation.problems import Refusal
-from pawannot.annotation.board import study_board
-from pawannot.annotation.estimate import estimate_study
 from pawannot.annotation.models import Study
+from pawannot.annotation.monitoring.board import study_board
+from pawannot.annotation.monitoring.estimate import estimate_study
 from pawannot.api.admin.studies import Sample
 from pawannot.catalog.models import Benchmark
 from pawannot.reports.live import agreement_so_far

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from django.db.models import Count, Min
 from django.utils import timezone
 
-from pawannot.annotation.activity import answered_since
 from pawannot.annotation.batches import unbatched_panels
-from pawannot.annotation.completion import StudyProgress, study_progress
-from pawannot.annotation.holdups import StalledSeats, TroubledClips, stalled_seats, troubled_clips
 from pawannot.annotation.models import Study
+from pawannot.annotation.monitoring.activity import answered_since
+from pawannot.annotation.monitoring.completion import StudyProgress, study_progress
+from pawannot.annotation.monitoring.holdups import StalledSeats, TroubledClips, stalled_seats, troubled_clips
 
 PACE_WINDOW = timedelta(hours=1)
 # A pace taken over less time than this would be mostly chance.

@@ -1,8 +1,8 @@
 """The practice round that a new member passes before they get real clips."""
 
-from pawannot.annotation.leases import Clip
-from pawannot.annotation.membership import Membership
 from pawannot.annotation.models import KnownClip, Member, Task
+from pawannot.annotation.tasks.leases import Clip
+from pawannot.annotation.tasks.membership import Membership
 
 ATTEMPTS = (1, 2)
 

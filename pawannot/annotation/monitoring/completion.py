@@ -7,8 +7,8 @@ from django.db.models import Count, QuerySet
 
 from pawannot.annotation.clips import CLIP_JOB
 from pawannot.annotation.models import Batch, Panel, Seat, Study
-from pawannot.annotation.roster import RosterLine, rosters
-from pawannot.annotation.shortfall import panel_gaps, shortfalls, unanswered_seats
+from pawannot.annotation.monitoring.roster import RosterLine, rosters
+from pawannot.annotation.monitoring.shortfall import panel_gaps, shortfalls, unanswered_seats
 from pawannot.jobs.models import Job
 
 

@@ -5,8 +5,8 @@ from enum import StrEnum
 
 from pawannot import sql
 from pawannot.accounts.models import User
-from pawannot.annotation.membership import SEAT_IS_FOR_MEMBER, Membership, memberships
 from pawannot.annotation.models import Batch, Member
+from pawannot.annotation.tasks.membership import SEAT_IS_FOR_MEMBER, Membership, memberships
 
 
 class Reason(StrEnum):

@@ -6,8 +6,8 @@ from django.core.cache import cache
 from django.db.models import Count, QuerySet
 
 from pawannot.accounts.models import User
-from pawannot.annotation.membership import Membership, memberships
 from pawannot.annotation.models import Batch, KnownClip, Member, Seat, Task
+from pawannot.annotation.tasks.membership import Membership, memberships
 
 # A total that followed every claim would give gold clips away, since they take no seat.
 ESTIMATE_KEPT_SECONDS = 600

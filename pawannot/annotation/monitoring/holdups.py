@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from django.db.models import Count, Max, Q
 from django.utils import timezone
 
-from pawannot.annotation.activity import answered_since
-from pawannot.annotation.leases import LEASE
 from pawannot.annotation.models import Study, Task
+from pawannot.annotation.monitoring.activity import answered_since
+from pawannot.annotation.tasks.leases import LEASE
 from pawannot.catalog.grid import rollout_names
 from pawannot.catalog.models import Rollout
 

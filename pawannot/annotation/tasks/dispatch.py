@@ -6,12 +6,12 @@ from django.db import transaction
 
 from pawannot import sql
 from pawannot.accounts.models import User
-from pawannot.annotation import leases
-from pawannot.annotation.leases import Clip, HeldTask
-from pawannot.annotation.membership import SEAT_IS_FOR_MEMBER, Membership, memberships
 from pawannot.annotation.models import Batch, Member
-from pawannot.annotation.practice import practice_clips
 from pawannot.annotation.seats import lock_study
+from pawannot.annotation.tasks import leases
+from pawannot.annotation.tasks.leases import Clip, HeldTask
+from pawannot.annotation.tasks.membership import SEAT_IS_FOR_MEMBER, Membership, memberships
+from pawannot.annotation.tasks.practice import practice_clips
 
 MOST_TASKS = 100
 

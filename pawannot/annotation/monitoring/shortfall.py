@@ -9,7 +9,7 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from evaluation.formats.values import counted, listed
 from pawannot.annotation.models import Batch, Member, Panel, Seat, Task
-from pawannot.annotation.roster import MemberStatus, RosterLine
+from pawannot.annotation.monitoring.roster import MemberStatus, RosterLine
 
 DROPPED_OUT = {
     MemberStatus.FAILED_PRACTICE: "failed practice",

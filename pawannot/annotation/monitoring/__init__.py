@@ -1,0 +1,1 @@
+"""What admins watch: progress, pace, hold-ups and quality. Nothing here writes."""
