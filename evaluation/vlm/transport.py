@@ -4,6 +4,7 @@ import base64
 import json
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from typing import Any
 
 import httpx
@@ -38,11 +39,10 @@ class Transport:
         )
 
     def send(self, parts: Sequence[Part], parameters: Mapping[str, Any]) -> Reply:
-        message = {"role": "user", "content": [content_part(part) for part in parts]}
-        request = {"model": self.endpoint.model, "messages": [message], **parameters}
+        request = self.request(parts, parameters)
         started = time.monotonic()
         try:
-            with self.http.stream("POST", self.endpoint.chat_url, json=request) as response:
+            with closing(self.http.send(request, stream=True)) as response:
                 body = self.parse(self.read(response, deadline=started + self.timeout))
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise Transient(
@@ -58,6 +58,12 @@ class Transport:
             headers = {name: self.redact(value) for name, value in response.headers.items()}
             raise http_failure(response.status_code, headers, body)
         return read_reply(body, time.monotonic() - started, parameters)
+
+    def request(self, parts: Sequence[Part], parameters: Mapping[str, Any]) -> httpx.Request:
+        """Built apart, so that only one encoded copy of the images is held during the call."""
+        message = {"role": "user", "content": [content_part(part) for part in parts]}
+        body = {"model": self.endpoint.model, "messages": [message], **parameters}
+        return self.http.build_request("POST", self.endpoint.chat_url, json=body)
 
     def read(self, response: httpx.Response, deadline: float) -> bytes:
         """httpx times each read, and OpenRouter sends blanks for as long as its provider takes."""
