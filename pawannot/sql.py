@@ -14,7 +14,7 @@ from django.db import connection
 def select(statement: str, **values: object) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(statement, as_stored(values))
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 def change(statement: str, **values: object) -> int:
