@@ -7,12 +7,14 @@ is timed.
 
 import shutil
 import statistics
+import sys
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urljoin
 
 from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import TimeoutError as PageTimeout
 
 from benchmarks.comparison import Comparison
 from benchmarks.synthetic import SHARED
@@ -61,7 +63,7 @@ def open_page(browser: Browser, url: str, cookies: dict[str, str]) -> Page:
     site = urljoin(url, "/")
     context.add_cookies([{"name": name, "value": value, "url": site} for name, value in cookies.items()])
     context.add_init_script(path=PROBE)
-    context.set_default_timeout(120_000)
+    context.set_default_timeout(30_000)
     page = context.new_page()
     page.goto(url)
     return page
@@ -90,8 +92,13 @@ def measure(workspace: Path) -> list[Comparison]:
         sittings = (ours, theirs)
         our_size, their_size = (sitting.page.evaluate(JAVASCRIPT_BYTES) / 1000 for sitting in sittings)
         for _ in clips[1:]:
-            for sitting in sittings:
-                sitting.answer()
+            ours.answer()
+            try:
+                theirs.answer()
+            except PageTimeout:
+                # Now and then, its next page loads and is never drawn. That is not held against it.
+                print("Potato's page stalled, so one of its clips is left out.", file=sys.stderr)
+                theirs.page.reload()
     our_time, their_time = (statistics.median(sitting.milliseconds) for sitting in sittings)
     return [
         Comparison("Answer key to the next clip's first frame", "ms", our_time, Potato.name, their_time, 10),

@@ -59,7 +59,7 @@ def fits_browsers(path: Path) -> bool:
             and first.color_range != ColorRange.JPEG
             and first.width % 2 == first.height % 2 == 0
             and max(first.width, first.height) <= LONGEST_SIDE
-            and stream.sample_aspect_ratio in (None, 1)
+            and float(stream.sample_aspect_ratio or 1) == 1
             and first.side_data.get("DISPLAYMATRIX") is None
             # Every packet must be one frame that is shown, at a time of its own. AVI does not keep the
             # times, and a trimmed file holds frames that it hides.
