@@ -58,12 +58,12 @@ def test_a_server_without_the_key_leaves_the_jobs_to_the_command(home, endpoint)
     home.serve()
     home.env["PAWBENCH_VLM_API_KEY"] = KEY
     code = "from pawannot.judging.models import Judge; print(Judge.objects.get().error_code)"
-    released = threading.Event()
-    endpoint.respond = lambda call: released.wait() and by_colour(call)
-    process = home.start("judge", *endpoint.flags, "--concurrency", 1)
-    wait_until(lambda: endpoint.calls and "waiting_for_key" in home.run("shell", "-c", code).stdout)
-    released.set()
-    assert process.wait() == 0
+    # With a broker the command only queues, and sends no message.
+    queued = home.start("judge", *endpoint.flags, env=home.env | {"PAWANNOT_BROKER_URL": "redis://127.0.0.1"})
+    assert queued.wait() == 0
+    wait_until(lambda: "waiting_for_key" in home.run("shell", "-c", code).stdout)
+    assert not endpoint.calls
+    home.run("judge", *endpoint.flags)
     assert {call.headers["Authorization"] for call in endpoint.calls} == {f"Bearer {KEY}"}
     assert httpx.get(f"{home.url}/healthz").is_success
     assert not any(KEY.encode() in path.read_bytes() for path in home.home.rglob("*") if path.is_file())

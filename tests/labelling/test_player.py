@@ -35,7 +35,7 @@ def expect_frame(page, frame, name=""):
     """Returns the picture. The screen can lag a moment behind the end of a seek."""
     wait_for_seek(page)
     box = page.locator("video.current").evaluate(PICTURE_BOX)
-    for _ in range(20):
+    for _ in range(60):
         picture = np.asarray(Image.open(io.BytesIO(page.screenshot(clip=box))).convert("RGB"))
         if frame_shown(picture) == frame:
             break
@@ -71,6 +71,18 @@ def test_each_step_is_one_frame_at_a_varying_rate(study_of, desk_for, tmp_path):
         expect_frame(desk.page, frame)
         expect(desk.page.locator("#frame-count")).to_have_text(f"{frame + 1} / 12")
         desk.press("ArrowRight")
+
+
+def test_quick_steps_end_on_the_frame_that_the_counter_names(study_of, desk_for, tmp_path):
+    desk = desk_for(
+        study_of(video=stored(TRAPS["late_start"], tmp_path)), viewport={"width": 800, "height": 560}
+    )
+    desk.watch()
+    for _ in range(30):
+        desk.press("e")
+        wait_for_seek(desk.page)
+        desk.press("ArrowLeft", "ArrowLeft", "ArrowLeft")
+        expect_frame(desk.page, 8)
 
 
 def test_answers_stay_locked_until_the_last_frame(study_of, desk_for):

@@ -5,6 +5,7 @@ import { byId, openDialog } from "./page.js";
 
 const SPEEDS = [0.25, 0.5, 1, 1.5, 2, 4];
 const PAINT_MS = 500;
+const REPAINT_MS = 100;
 const scrubber = byId("scrubber");
 
 let task, video, listening, onLastFrame;
@@ -12,6 +13,7 @@ let frame = 0;
 // While stepping, `frame` is the one asked for, so that quick presses add up.
 let stepping = false;
 let speed = 1;
+let repaint;
 
 const last = () => task.frame_times.length - 1;
 
@@ -106,6 +108,14 @@ function goTo(wanted) {
   frame = Math.min(Math.max(wanted, 0), last());
   // Just inside the frame: its exact start can round to the one before.
   video.currentTime = task.frame_times[frame] + 0.002;
+  // Of frames that follow each other quickly, Chromium can report the last and leave the one before on screen.
+  clearTimeout(repaint);
+  const sought = video;
+  repaint = setTimeout(function seekAgain() {
+    if (sought !== video || !stepping) return;
+    if (video.seeking) repaint = setTimeout(seekAgain, REPAINT_MS);
+    else video.currentTime += 0.001;
+  }, REPAINT_MS);
   draw();
 }
 
