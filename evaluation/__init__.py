@@ -7,7 +7,6 @@ if TYPE_CHECKING:
     from evaluation.benchmark import Benchmark as Benchmark
     from evaluation.benchmark import Scene as Scene
     from evaluation.benchmark import Track as Track
-    from evaluation.consensus import Rule as Rule
     from evaluation.document import report_document as report_document
     from evaluation.exhibits.contents import report_frames as report_frames
     from evaluation.loading import load_benchmark as load_benchmark
@@ -17,18 +16,19 @@ if TYPE_CHECKING:
     from evaluation.ratings import label_agreement as label_agreement
     from evaluation.ratings import read_labels as read_labels
     from evaluation.report import Report as Report
+    from evaluation.rule import Rule as Rule
     from evaluation.undefined import Undefined as Undefined
 
 # Imported on first use: every command and every decoder process imports this package, and pandas is slow to.
 _MODULES = {
     "benchmark": ("Benchmark", "Scene", "Track"),
-    "consensus": ("Rule",),
     "document": ("report_document",),
     "exhibits.contents": ("report_frames",),
     "loading": ("load_benchmark", "load_verdicts", "load_votes"),
     "metrics": ("metrics_document",),
     "ratings": ("label_agreement", "read_labels"),
     "report": ("Report",),
+    "rule": ("Rule",),
     "undefined": ("Undefined",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

@@ -12,13 +12,14 @@ from evaluation.answers import ROLLOUT_KEY
 from evaluation.benchmark import Benchmark, Track
 from evaluation.cells import Cell, Runs, count_cells, passing_scores
 from evaluation.coding import within_budget
-from evaluation.consensus import Panels, Rule, decide_panels
+from evaluation.consensus import Panels, decide_panels
 from evaluation.human_scores import HumanScores
 from evaluation.intervals import MeanDifference, paired_difference
 from evaluation.judge_pairs import JudgePair, compare_judges
 from evaluation.metrics import TrackScore, track_scores
 from evaluation.robustness import budget, sensitivity
 from evaluation.robustness.null import MatchedNull, matched_null
+from evaluation.rule import Rule
 from evaluation.undefined import Undefined
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.db import IntegrityError, transaction
 
-from evaluation.consensus import default_min_votes
 from evaluation.problems import Conflict, Refusal
+from evaluation.rule import default_min_votes
 from pawannot.accounts import audit
 from pawannot.accounts.models import User
 from pawannot.accounts.users import check_name

@@ -1,5 +1,6 @@
 """The `pawannot` command. Results go to standard output, everything else to standard error."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -16,6 +17,8 @@ MODULES = {
     "import" if module.name == "import_files" else module.name.replace("_", "-"): module.name
     for module in pkgutil.iter_modules(commands.__path__)
 }
+# These make millions of small objects and hardly a cycle, so looking for cycles is wasted time.
+BULK_COMMANDS = ("agreement", "backup", "export", "import", "report", "restore", "study")
 DJANGO_COMMANDS = (
     "check",
     "clearsessions",
@@ -58,11 +61,14 @@ def django_command(name: str) -> click.Command:
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, prog_name="pawannot")
-def pawannot() -> None:
+@click.pass_context
+def pawannot(context: click.Context) -> None:
     """Label PAWBench videos, judge them, and report how well the two agree.
 
     Data is kept in $PAWANNOT_HOME (./pawannot-data). For a tour, run `pawannot demo`.
     """
+    if context.invoked_subcommand in BULK_COMMANDS:
+        gc.set_threshold(200_000)
 
 
 def main() -> None:

@@ -18,7 +18,8 @@ from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 
 from evaluation import coding
 from evaluation.answers import ROLLOUT_KEY
-from evaluation.consensus import Panels, Rule, decide_panels
+from evaluation.consensus import Panels, decide_panels
+from evaluation.rule import Rule
 from pawannot.accounts.models import AuditEntry
 from pawannot.annotation.models import Member, Seat, Study, Task, Vote
 from pawannot.reports.tables import ROLLOUT_FIELDS, rollout_table, text_column

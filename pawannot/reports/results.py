@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from evaluation.consensus import Panels, Rule
+from evaluation.consensus import Panels
 from evaluation.document import report_document
 from evaluation.exhibits.contents import report_drawings, report_tables
 from evaluation.exhibits.figure import Drawing
@@ -14,6 +14,7 @@ from evaluation.exhibits.methods import methods_paragraph
 from evaluation.exhibits.origin import Origin
 from evaluation.exhibits.table import Table
 from evaluation.report import Report
+from evaluation.rule import Rule
 from pawannot import __version__
 from pawannot.annotation.models import Study
 from pawannot.judging.models import Judge

@@ -1,7 +1,8 @@
 import pytest
 
-from evaluation.consensus import Rule, decide_panels, default_min_votes
+from evaluation.consensus import decide_panels
 from evaluation.problems import Refusal
+from evaluation.rule import Rule, default_min_votes
 from tests.support.answers import COIN, CUP, benchmark_of, votes_of
 
 

@@ -1,4 +1,3 @@
-import gc
 from pathlib import Path
 
 import click
@@ -25,8 +24,6 @@ def command(output: Path, benchmark: str | None, study: str | None, judge: str |
 
     It gives what there is: scores with no study, panels and alpha with no judge.
     """
-    # A report makes millions of small objects and hardly a cycle, so looking for cycles is wasted time.
-    gc.set_threshold(200_000)
     open_home()
     from evaluation.exhibits.summary import summary_lines
     from pawannot.reports.choices import choose
