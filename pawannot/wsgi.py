@@ -37,6 +37,8 @@ def load_the_rest() -> None:
     get_resolver().check()
     # What is loaded by now stays, and need not be walked by every collection.
     gc.freeze()
+    # Reading a study makes millions of rows, which frequent collections would walk again and again.
+    gc.set_threshold(10_000)
     if not settings.BROKER_URL:
         start_in_process_worker()
 
