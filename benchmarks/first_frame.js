@@ -30,3 +30,8 @@ addEventListener(
   { capture: true },
 );
 requestAnimationFrame(watch);
+
+// Potato often takes a clip that is still loading for unplayable, and hides it. That is not held against it.
+new MutationObserver(() => {
+  for (const clip of document.querySelectorAll("video[data-load-failed][hidden]")) clip.hidden = false;
+}).observe(document, { subtree: true, attributeFilter: ["hidden"] });

@@ -7,14 +7,12 @@ is timed.
 
 import shutil
 import statistics
-import sys
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urljoin
 
 from playwright.sync_api import Browser, Page, sync_playwright
-from playwright.sync_api import TimeoutError as PageTimeout
 
 from benchmarks.comparison import Comparison
 from benchmarks.synthetic import SHARED
@@ -93,12 +91,7 @@ def measure(workspace: Path) -> list[Comparison]:
         our_size, their_size = (sitting.page.evaluate(JAVASCRIPT_BYTES) / 1000 for sitting in sittings)
         for _ in clips[1:]:
             ours.answer()
-            try:
-                theirs.answer()
-            except PageTimeout:
-                # Now and then, its next page loads and is never drawn. That is not held against it.
-                print("Potato's page stalled, so one of its clips is left out.", file=sys.stderr)
-                theirs.page.reload()
+            theirs.answer()
     our_time, their_time = (statistics.median(sitting.milliseconds) for sitting in sittings)
     return [
         Comparison("Answer key to the next clip's first frame", "ms", our_time, Potato.name, their_time, 10),

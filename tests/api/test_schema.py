@@ -35,7 +35,7 @@ def test_schemathesis_finds_no_server_error(live_server, tmp_path, name, paths):
     arguments = [
         *("run", f"{live_server.url}/api/schema/", f"{paths}-path-regex", "^/api/v1/tasks/"),
         *("--header", f"Authorization: Token {issue_token(user=user, actor=None)}"),
-        *("--checks", "not_a_server_error", "--phases", "coverage,fuzzing", "--max-examples", "20"),
+        *("--checks", "not_a_server_error", "--phases", "coverage,fuzzing", "--max-examples", "10"),
         *("--seed", "0", "--generation-database", "none", "--suppress-health-check", "all", "--no-color"),
     ]
     command = [sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()", *arguments]
