@@ -8,6 +8,8 @@ from evaluation.problems import Refusal
 
 Named = TypeVar("Named", bound=Model)
 
+MADE_BY = {"benchmark": "import benchmark", "judge": "judge", "study": "study create"}
+
 
 def named_or_none(candidates: QuerySet[Named], name: str | None) -> Named | None:
     """The row called `name`. With no name, the only row, or None if there are no rows."""
@@ -26,5 +28,6 @@ def named_or_none(candidates: QuerySet[Named], name: str | None) -> Named | None
 def named(candidates: QuerySet[Named], name: str | None) -> Named:
     found = named_or_none(candidates, name)
     if found is None:
-        raise Refusal(f"There is no {candidates.model._meta.verbose_name} yet. Import or create one first.")
+        kind = str(candidates.model._meta.verbose_name)
+        raise Refusal(f"There is no {kind} yet. Add one with `pawannot {MADE_BY[kind]}`.")
     return found

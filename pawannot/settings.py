@@ -1,5 +1,6 @@
 """Every setting, driven by the environment. docs/deployment.md lists the variables."""
 
+import re
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,12 +15,12 @@ from pawannot.home import home_folder, secret_key
 env = environ.Env()
 
 
-def url_setting(variable: str, *schemes: str) -> str:
-    """A mistyped URL is refused. Falling back to the default would put data where nobody looks for it."""
-    url: str = env.str(variable, "")
-    if url and urlsplit(url).scheme not in schemes:
-        raise Refusal(f"{variable} must start with {schemes[0]}://, or be left unset.")
-    return url
+def setting(variable: str, pattern: str, expected: str) -> str:
+    """A mistyped value is refused. Falling back to the default could put data where nobody looks for it."""
+    value: str = env.str(variable, "")
+    if value and not re.fullmatch(pattern, value):
+        raise Refusal(f"{variable} must be {expected}, or be left unset.")
+    return value
 
 
 HOME = home_folder()
@@ -48,7 +49,7 @@ INSTALLED_APPS = [
 
 # Database
 
-DATABASE_URL = url_setting("PAWANNOT_DATABASE_URL", "postgres", "postgresql", "sqlite")
+DATABASE_URL = setting("PAWANNOT_DATABASE_URL", "(postgres|postgresql|sqlite)://.+", "a postgres:// URL")
 database: dict[str, Any] = (
     env.db_url_config(DATABASE_URL)
     if DATABASE_URL
@@ -66,7 +67,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Media
 
-STORAGE_URL = urlsplit(url_setting("PAWANNOT_STORAGE_URL", "s3"))
+STORAGE_URL = urlsplit(setting("PAWANNOT_STORAGE_URL", "s3://[^/].*", "s3://bucket/prefix"))
 MEDIA_ROOT = HOME / "media"
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
@@ -85,7 +86,7 @@ if STORAGE_URL.scheme == "s3":
 
 # Background work: each kind of job, and the function that does it.
 
-BROKER_URL = url_setting("PAWANNOT_BROKER_URL", "redis", "rediss")
+BROKER_URL = setting("PAWANNOT_BROKER_URL", "rediss?://.+", "a redis:// URL")
 JOB_HANDLERS = {
     "clip": "pawannot.annotation.clips.prepare_clips",
     "upload": "pawannot.uploads.importing.import_uploads",
@@ -94,7 +95,7 @@ JOB_HANDLERS = {
 
 # Web
 
-PUBLIC_URL = url_setting("PAWANNOT_URL", "https", "http").rstrip("/")
+PUBLIC_URL = setting("PAWANNOT_URL", "https?://[^/]+/?", "like https://host, with no path").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("PAWANNOT_ALLOWED_HOSTS", default=[])]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
@@ -162,7 +163,7 @@ AXES_LOCKOUT_TEMPLATE = "signin/locked.html"
 
 # API
 
-REQUESTS_PER_MINUTE = env.int("PAWANNOT_REQUESTS_PER_MINUTE", 20_000)
+REQUESTS_PER_MINUTE = int(setting("PAWANNOT_REQUESTS_PER_MINUTE", "[1-9][0-9]*", "a number") or 20_000)
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
@@ -191,11 +192,12 @@ SPECTACULAR_SETTINGS = {
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
 }
 
+LOG_LEVEL = setting("PAWANNOT_LOG_LEVEL", "(?i)debug|info|warning|error", "DEBUG, INFO, WARNING or ERROR")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "root": {"handlers": ["stderr"], "level": env.str("PAWANNOT_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": LOG_LEVEL.upper() or "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

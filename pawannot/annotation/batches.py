@@ -37,24 +37,33 @@ def create_batch(
     Member.objects.bulk_create(Member(batch=batch, annotator=user) for user in dict.fromkeys(annotators))
     for chunk in chunks(panel_ids):
         Panel.objects.filter(id__in=chunk).update(batch=batch)
+    add_seats(batch)
+    unqueued = Seat.objects.filter(batch=batch, place=None, answer="")
+    request_clips(batch.id, Panel.objects.filter(id__in=unqueued.values("panel")))
+    audit.record(actor, f"Opened {batch}: {batch.size:,} videos for {listed(annotators)}")
+    return batch
+
+
+def add_seats(batch: Batch) -> None:
+    """Those whose clip is ready are written straight into the queue, which spares writing them twice."""
     # A panel with imported votes has its seats already.
     seats = Seat.objects.filter(panel__batch=batch)
     seats.update(batch=batch)
     seated = set(seats.values_list("panel_id", flat=True))
-    numbers = range(1, study.panel_size + 1)
+    panels = batch.panels.order_by("id").values_list("id", "rollout__video__playback")
+    places = {id_: id_ if playback else None for id_, playback in panels if id_ not in seated}
+    size = batch.study.panel_size
     insert_rows(
         Seat,
-        ["panel_id", "number", "panel_size", "batch_id"],
+        ["panel_id", "number", "panel_size", "batch_id", "place"],
         (
-            (id_, number, study.panel_size, batch.id)
-            for id_ in panel_ids
-            if id_ not in seated
-            for number in numbers
+            (id_, number, size, batch.id, place)
+            for id_, place in places.items()
+            for number in range(1, size + 1)
         ),
     )
-    request_clips(batch.id, batch.panels.all())
-    audit.record(actor, f"Opened {batch}: {batch.size:,} videos for {listed(annotators)}")
-    return batch
+    batch.queue_end = max(places, default=0)
+    batch.save(update_fields=["queue_end"])
 
 
 @transaction.atomic

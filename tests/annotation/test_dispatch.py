@@ -8,6 +8,7 @@ from evaluation.problems import Conflict, Refusal
 from pawannot.annotation.batches import change_members, create_batch, set_state
 from pawannot.annotation.clips import retry_parked
 from pawannot.annotation.models import Seat
+from pawannot.annotation.studies import create_study
 from pawannot.catalog.models import Video
 from tests.support.factories import make_annotators, make_user
 from tests.support.labelling import Labeller, expire_leases, make_study, open_batch
@@ -138,3 +139,12 @@ def test_progress_is_the_members_share():
     assert first.api.get("/api/v1/tasks/progress/").json() == {"answered": 0, "total": 4}
     first.label_everything()
     assert first.api.get("/api/v1/tasks/progress/").json() == {"answered": 8, "total": 8}
+
+
+def test_a_second_study_of_prepared_clips_can_be_labelled_at_once():
+    first = make_study()
+    _, labeller = crew(1, first)
+    labeller.label_everything()
+    second = create_study(name="second", benchmark=first.benchmark, actor=None)
+    create_batch(study=second, annotators=[labeller.user], actor=None)
+    assert [task["scene"]["id"] for task in labeller.label_everything()] == ["coin"] * 2 + ["cup"] * 2

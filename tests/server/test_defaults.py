@@ -50,6 +50,9 @@ def test_https_behind_a_proxy_passes_the_deployment_checks(installation):
         ("PAWANNOT_STORAGE_URL", "bucket/prefix"),
         ("PAWANNOT_URL", "labels.example.org"),
         ("PAWANNOT_BROKER_URL", "localhost"),
+        ("PAWANNOT_URL", "https://example.org/labels"),
+        ("PAWANNOT_LOG_LEVEL", "loud"),
+        ("PAWANNOT_REQUESTS_PER_MINUTE", "many"),
     ],
 )
 def test_a_mistyped_setting_is_named(installation, variable, value):

@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 from pawannot.cli.home import open_home
@@ -20,6 +22,8 @@ def add(name: str, role: str) -> None:
     from pawannot.address import absolute_url
 
     click.echo(absolute_url(invite(user=add_user(name=name, role=role, actor=None), actor=None)))
+    if sys.stdout.isatty():
+        tell("The link works once, within seven days, while `pawannot serve` is running.")
 
 
 @command.command("invite")
