@@ -10,7 +10,7 @@ import environ
 from evaluation.problems import Refusal
 from pawannot import __version__
 from pawannot.assets import ASSETS
-from pawannot.home import home_folder, secret_key
+from pawannot.home import DATABASE_FILE, home_folder, secret_key
 
 env = environ.Env()
 
@@ -53,7 +53,7 @@ DATABASE_URL = setting("PAWANNOT_DATABASE_URL", "(postgres|postgresql|sqlite)://
 database: dict[str, Any] = (
     env.db_url_config(DATABASE_URL)
     if DATABASE_URL
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "pawannot.sqlite3"}
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / DATABASE_FILE}
 )
 if database.get("ENGINE") == "django.db.backends.sqlite3":
     # FULL: a commit is on disk before it returns, so an acknowledged vote survives a power cut.

@@ -31,6 +31,29 @@ def test_a_new_server_is_private_and_ready(installation):
     assert "Choose another --port" in installation.run("serve", "--port", installation.port, status=1).stderr
 
 
+def test_a_home_is_private_however_it_came_about(installation):
+    installation.home.mkdir(mode=0o755)
+    installation.env["PAWANNOT_SECRET_KEY"] = "set, so that none is generated"
+    installation.run("user", "list")
+    assert stat.S_IMODE(installation.home.stat().st_mode) == 0o700
+
+    del installation.env["PAWANNOT_SECRET_KEY"]
+    installation.run("user", "list")
+    # As `cp -r` or a ZIP file leaves it.
+    installation.home.chmod(0o755)
+    installation.run("user", "list")
+    assert stat.S_IMODE(installation.home.stat().st_mode) == 0o700
+
+
+def test_a_shared_folder_is_no_home_and_stays_as_it_is(installation):
+    installation.home.mkdir()
+    installation.home.chmod(0o775)
+    (installation.home / "notes.txt").touch()
+    assert "a folder of its own" in installation.run("user", "list", status=1).stderr
+    assert stat.S_IMODE(installation.home.stat().st_mode) == 0o775
+    assert [entry.name for entry in installation.home.iterdir()] == ["notes.txt"]
+
+
 def test_https_behind_a_proxy_passes_the_deployment_checks(installation):
     installation.env["PAWANNOT_URL"] = "https://labels.example.org"
     assert "no issues" in installation.run("check", "--deploy", "--fail-level", "WARNING").stdout
