@@ -10,8 +10,8 @@ from evaluation import coding
 from evaluation.benchmark import Track
 from evaluation.ceiling import Ceiling, human_ceiling
 from evaluation.consensus import Panels, State
-from evaluation.formats.values import counted
 from evaluation.intervals import Rate
+from evaluation.phrases import counted
 
 CAVEAT = (
     "Clear-outcome agreement counts only videos where both the panel and the judge name an outcome. "

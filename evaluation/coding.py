@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from evaluation.answers import NO_OUTCOME
+from evaluation.answers import NO_OUTCOME, ROLLOUT_KEY
 from evaluation.benchmark import Benchmark
+from evaluation.formats.slots import slot_name
 from evaluation.problems import Refusal
 
 Integers = NDArray[np.int64]
@@ -73,8 +74,7 @@ def distinct_rollouts(codes: Integers, table: pd.DataFrame) -> "pd.Index[int]":
     index = pd.Index(codes)
     if not index.is_unique:
         twice = table.iloc[int(index.duplicated().argmax())]
-        name = f"{twice['run']}, scene {twice['scene_id']}, index {twice['repeat_index']}"
-        raise Refusal(f"The table holds more than one row for the rollout {name}.")
+        raise Refusal(f"The table holds more than one row for the rollout {slot_name(*twice[ROLLOUT_KEY])}.")
     return index
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from evaluation import coding
 from evaluation.answers import ROLLOUT_KEY, UNREADABLE
 from evaluation.benchmark import Benchmark
+from evaluation.formats.slots import slot_name
 from evaluation.problems import Refusal
 from evaluation.rule import Rule
 
@@ -99,5 +100,4 @@ def _refuse_double_votes(votes: pd.DataFrame, vote_codes: coding.Integers) -> No
     again = pd.DataFrame({"rollout": vote_codes, "annotator": votes["annotator"].array}).duplicated()
     if again.any():
         vote = votes.iloc[int(again.argmax())]
-        video = f"{vote['run']}, scene {vote['scene_id']}, index {vote['repeat_index']}"
-        raise Refusal(f"{vote['annotator']} votes more than once on {video}.")
+        raise Refusal(f"{vote['annotator']} votes more than once on {slot_name(*vote[ROLLOUT_KEY])}.")

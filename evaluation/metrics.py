@@ -10,7 +10,8 @@ import pandas as pd
 
 from evaluation.benchmark import Benchmark, Track
 from evaluation.cells import DECIMALS, Cell, Runs, Status, count_cells, passing_scores
-from evaluation.formats.values import counted
+from evaluation.phrases import counted
+from evaluation.run_names import condition_of
 from evaluation.undefined import Number, Undefined
 
 METRIC_KEYS = {Track.CALIBRATION: "calibration_tvd_percent", Track.COVERAGE: "coverage_percent"}
@@ -30,7 +31,7 @@ class TrackScore:
     @property
     def ranked(self) -> bool:
         """The leaderboard and the overall null take full runs with no condition."""
-        return self.full and "+" not in self.run
+        return self.full and not condition_of(self.run)
 
     @property
     def passing(self) -> list[Cell]:

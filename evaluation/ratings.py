@@ -8,7 +8,7 @@ import pandas as pd
 
 from evaluation.alpha import ONE_ANSWER, expected_disagreement, observed_disagreement
 from evaluation.formats.tables import read_table
-from evaluation.formats.values import shown
+from evaluation.phrases import shown
 from evaluation.problems import BadInput, Problem, Refusal
 from evaluation.undefined import Number, Undefined
 

@@ -18,9 +18,9 @@ from evaluation.exhibits.figure import (
     name_rows,
     plotted,
 )
-from evaluation.formats.values import counted
 from evaluation.intervals import Interval, Rate
 from evaluation.metrics import METRIC_NAMES
+from evaluation.phrases import counted
 from evaluation.report import Report
 from evaluation.wording import decimals
 

@@ -4,8 +4,8 @@ from evaluation.agreement import Agreement
 from evaluation.alpha import Alpha
 from evaluation.benchmark import Track
 from evaluation.exhibits.origin import Origin
-from evaluation.formats.values import counted
 from evaluation.intervals import RESAMPLES, Interval
+from evaluation.phrases import counted
 from evaluation.report import Report
 from evaluation.robustness.null import SIMULATIONS
 from evaluation.undefined import Undefined

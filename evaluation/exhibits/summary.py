@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from evaluation.benchmark import Track
-from evaluation.formats.values import counted
 from evaluation.metrics import METRIC_NAMES
+from evaluation.phrases import counted
 from evaluation.report import Report
 from evaluation.undefined import Undefined
 from evaluation.wording import decimals

@@ -8,7 +8,8 @@ from evaluation.benchmark import Benchmark, Scene
 from evaluation.formats.slots import Vocabularies
 from evaluation.formats.tables import read_cells
 from evaluation.formats.text import bad_file, in_line_order
-from evaluation.formats.values import BadValue, shown
+from evaluation.formats.values import BadValue
+from evaluation.phrases import shown
 from evaluation.problems import BadInput, Problem
 
 CAUSAL, NON_CAUSAL = "causal", "non_causal"

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from evaluation.formats.text import bad_file, read_text
-from evaluation.formats.values import BadValue, shown
+from evaluation.formats.values import BadValue
 from evaluation.limits import DEEPEST_NESTING, MOST_DOCUMENT_BYTES, MOST_ROWS
+from evaluation.phrases import shown
 from evaluation.problems import Problem
 
 # No database stores these as text.

@@ -10,8 +10,9 @@ from evaluation.formats.package_files import file_inside, hub_repository
 from evaluation.formats.rubrics import AUDIT, OUTCOME, with_default_rubrics, with_rubric
 from evaluation.formats.scenes import parse_scene, parse_text
 from evaluation.formats.text import bad_file, collecting
-from evaluation.formats.values import BadValue, folded, listed, parse_name, parse_number, shown
+from evaluation.formats.values import BadValue, folded, parse_name, parse_number
 from evaluation.limits import HIGHEST_REPEAT_INDEX, MOST_SCENES
+from evaluation.phrases import listed, shown
 from evaluation.problems import BadInput, Problem
 
 SCHEMA_VERSION = "pawbench.benchmark_inputs/v1"

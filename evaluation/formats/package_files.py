@@ -3,8 +3,9 @@
 import warnings
 from pathlib import Path, PureWindowsPath
 
-from evaluation.formats.values import CONTROL_CHARACTER, BadValue, shown
+from evaluation.formats.values import CONTROL_CHARACTER, BadValue
 from evaluation.limits import MOST_IMAGE_BYTES, MOST_PIXELS, in_words
+from evaluation.phrases import shown
 
 IMAGE_FORMATS = {
     ".png": "PNG",

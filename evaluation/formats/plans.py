@@ -10,7 +10,8 @@ from evaluation.formats.drafts import draft_of
 from evaluation.formats.jsonl import json_line, read_jsonl
 from evaluation.formats.slots import Vocabularies
 from evaluation.formats.text import bad_file
-from evaluation.formats.values import BadValue, parse_index, shown
+from evaluation.formats.values import BadValue, parse_index
+from evaluation.phrases import shown
 from evaluation.problems import BadInput, Problem
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evaluation.benchmark import Benchmark
-from evaluation.formats.values import Spellings, counted
+from evaluation.formats.values import Spellings
 from evaluation.limits import HIGHEST_REPEAT_INDEX
+from evaluation.phrases import counted
 from evaluation.problems import BadInput, Problem
 
 VIDEO_SUFFIXES = (".mp4", ".mov", ".webm", ".avi", ".mkv", ".gif")

@@ -10,7 +10,8 @@ from evaluation.benchmark import Benchmark
 from evaluation.formats.jsonl import read_jsonl
 from evaluation.formats.slots import Vocabularies, slot_name
 from evaluation.formats.text import collecting
-from evaluation.formats.values import BadValue, keyword, parse_index, parse_name, shown
+from evaluation.formats.values import BadValue, keyword, parse_index, parse_name
+from evaluation.phrases import shown
 from evaluation.problems import BadInput, Problem
 
 if TYPE_CHECKING:

@@ -7,8 +7,9 @@ from pathlib import Path
 from evaluation.answers import OUT_OF_SCHEMA
 from evaluation.benchmark import Rubric, Scene
 from evaluation.formats.text import bad_file
-from evaluation.formats.values import Spellings, folded, listed, shown
+from evaluation.formats.values import Spellings, folded
 from evaluation.formats.yaml_text import Value, read_yaml
+from evaluation.phrases import listed, shown
 from evaluation.problems import Problem
 
 OUTCOME, AUDIT = "outcome", "trustworthiness"

@@ -10,8 +10,9 @@ from evaluation.answers import NO_OUTCOME
 from evaluation.benchmark import Scene, Track
 from evaluation.formats.package_files import check_image, file_inside
 from evaluation.formats.text import read_text
-from evaluation.formats.values import BadValue, keyword, listed, parse_name, parse_number, shown
+from evaluation.formats.values import BadValue, keyword, parse_name, parse_number
 from evaluation.limits import MOST_DOCUMENT_BYTES, MOST_LABELS
+from evaluation.phrases import listed, shown
 
 T = TypeVar("T")
 

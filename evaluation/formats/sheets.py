@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evaluation.formats.text import bad_file, check_size, read_text
-from evaluation.formats.values import listed
 from evaluation.limits import MOST_LINES_ABOVE_HEADER, MOST_TEXT_BYTES, MOST_WORKBOOK_BYTES, in_words
+from evaluation.phrases import listed
 
 if TYPE_CHECKING:
     from _csv import Reader

@@ -1,7 +1,8 @@
 """Finding what a line of a user's file refers to in a benchmark."""
 
 from evaluation.benchmark import Benchmark, Scene
-from evaluation.formats.values import BadValue, Spellings, listed, parse_name, shown
+from evaluation.formats.values import BadValue, Spellings, parse_name
+from evaluation.phrases import listed, shown
 
 
 class Vocabularies:

@@ -9,22 +9,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evaluation.formats.sheets import lines_from_header
-from evaluation.formats.spreadsheet import spreadsheet_safe, without_guard
+from evaluation.formats.spreadsheet import without_guard
 from evaluation.formats.text import bad_file
-from evaluation.formats.values import CONTROL_CHARACTER, listed, shown
+from evaluation.formats.values import CONTROL_CHARACTER
 from evaluation.limits import MOST_ROWS
+from evaluation.phrases import listed, shown
 from evaluation.problems import BadInput, Problem
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Table", "read_cells", "read_table", "spreadsheet_safe"]
 
 INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x1a"
 
 
 @dataclass
-class Table:
+class UserTable:
     columns: list[str]
     # The good rows, each as its line and then its cells in the order of `columns`.
     rows: list[tuple[int, tuple[str, ...]]]
@@ -52,7 +52,7 @@ def read_table(
 
 def read_cells(
     path: Path, columns: Sequence[str], optional: Sequence[str] = (), aliases: Mapping[str, str] | None = None
-) -> Table:
+) -> UserTable:
     """`read_table` in plain lists, for callers that add problems of their own before they refuse a file."""
     header = Header(columns, aliases or {})
     lines = lines_from_header(path, header.matches)
@@ -60,7 +60,7 @@ def read_cells(
     if header_line is None:
         raise bad_file(path, header.why_not_found())
     names = header.names(headings)
-    table = Table([*columns, *optional], [], [])
+    table = UserTable([*columns, *optional], [], [])
     if doubled := [column for column in table.columns if names.count(column) > 1]:
         raise bad_file(path, f"more than one column is {listed(doubled)}; keep one", header_line)
     width = max(place for place, name in enumerate(names, 1) if name)

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from evaluation.limits import HIGHEST_REPEAT_INDEX, LONGEST_NAME
+from evaluation.phrases import shown
+from evaluation.problems import Refusal
 
 CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 # `1.000` is left out: in half of Europe it is a thousand.
@@ -13,22 +15,6 @@ INDEX = re.compile(r"[rR]?0*([0-9]{1,9})(?:[.,](?:0|00|0{4,}))?")
 
 class BadValue(ValueError):
     """One value is wrong. Whoever reads the file adds its name and the line."""
-
-
-def shown(value: object) -> str:
-    """A user's value for a message: quoted, with control characters spelled out, and never long."""
-    text = repr(value)
-    return text if len(text) <= 80 else f"{text[:70]}..."
-
-
-def listed(names: Iterable[str], most: int = 12) -> str:
-    names = list(names)
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def parse_name(value: object, what: str) -> str:
@@ -46,6 +32,14 @@ def parse_name(value: object, what: str) -> str:
     if CONTROL_CHARACTER.search(name):
         raise BadValue(f"{what} {shown(name)} holds a control character")
     return name
+
+
+def checked_name(name: str, what: str) -> str:
+    """`parse_name`, for a name that comes from no file."""
+    try:
+        return parse_name(name, what)
+    except BadValue as error:
+        raise Refusal(f"Choose another name: {error}.") from None
 
 
 def parse_index(value: object) -> int:

@@ -7,8 +7,8 @@ import yaml
 
 from evaluation.formats.jsonl import UNSTORABLE
 from evaluation.formats.text import bad_file, read_text
-from evaluation.formats.values import shown
 from evaluation.limits import DEEPEST_NESTING, MOST_DOCUMENT_BYTES, MOST_RUBRIC_RULES
+from evaluation.phrases import shown
 
 # Every scalar stays the text that was typed: to YAML, `no` would be false and `01` a number.
 Value = str | list["Value"] | dict[str, "Value"]

@@ -41,15 +41,15 @@ def generate(
     Processes that are given the same plan and folder share the work, a scene at a time. `name` stands for
     the generator in the folder's records.
     """
-    job = Job(generator, arguments_taken(generator), output, Noise(noise), seed, fps, name)
-    if job.noise == Noise.C2C and "noise" not in job.arguments:
+    recipe = Recipe(generator, arguments_taken(generator), output, Noise(noise), seed, fps, name)
+    if recipe.noise == Noise.C2C and "noise" not in recipe.arguments:
         raise Refusal("Coupled noise would change nothing: the generator has no `noise` parameter. Add one.")
     scenes = defaultdict(list)
     for line in plan:
         scenes[line.scene_id].append(line)
     # Refused now, not hours from now when the scene's turn comes.
     for scene_id, lines in scenes.items():
-        job.record(scene_id, lines)
+        recipe.record(scene_id, lines)
     made = 0
     for scene_id, lines in scenes.items():
         (output / scene_id).mkdir(parents=True, exist_ok=True)
@@ -60,13 +60,13 @@ def generate(
         with held:
             if not (missing := missing_lines(output, lines)):
                 continue
-            record = job.record(scene_id, lines)
+            record = recipe.record(scene_id, lines)
             with draft_of(output / scene_id / RECORD_NAME) as draft:
                 draft.write_text(json.dumps(record, indent=2), encoding="utf-8")
             picture = upright_picture(source_image(scene_id))
-            scene_noise = SceneNoise(job.noise, seed, scene_id, benchmark.rollouts)
+            scene_noise = SceneNoise(recipe.noise, seed, scene_id, benchmark.rollouts)
             for line in missing:
-                job.make(line, picture, scene_noise)
+                recipe.make(line, picture, scene_noise)
                 made += 1
                 on_video()
     return made
@@ -83,7 +83,7 @@ def videos_in(folder: Path) -> set[int]:
 
 
 @dataclass(frozen=True)
-class Job:
+class Recipe:
     generator: Generator
     arguments: list[str]
     output: Path

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from evaluation.formats.drafts import draft_of
 from evaluation.formats.rollouts import VIDEO_SUFFIXES
-from evaluation.formats.values import shown
 from evaluation.generation.encoding import NotAVideo, write_frames
 from evaluation.generation.generator import users_frames
+from evaluation.phrases import shown
 from evaluation.video import Undecodable
 from evaluation.video.isolation import isolated
 from evaluation.video.probe import probe

@@ -9,6 +9,7 @@ from evaluation.cells import passing_scores
 from evaluation.intervals import Interval, MeanDifference, paired_difference
 from evaluation.metrics import TrackScore
 from evaluation.robustness.rerun import rerun_interval
+from evaluation.run_names import condition_of, model_of
 from evaluation.undefined import Number, Undefined
 
 NO_BASE = Undefined("there is no base run")
@@ -78,15 +79,10 @@ def standing(score: TrackScore, seed: int) -> Standing:
     return Standing(score.average, interval, score.spr)
 
 
-def model_of(run: str) -> str:
-    """`MODEL+CONDITION` is compared with the run named `MODEL`."""
-    return run.partition("+")[0]
-
-
 def compare_conditions(scores: Sequence[TrackScore], seed: int = 0) -> list[Comparison]:
     by_run = {(score.run, score.track): score for score in scores}
     return [
         Comparison(score, by_run.get((model_of(score.run), score.track)), seed)
         for score in scores
-        if "+" in score.run
+        if condition_of(score.run)
     ]

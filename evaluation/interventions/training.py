@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from evaluation.benchmark import Scene
 from evaluation.cells import Cell
 from evaluation.intervals import Interval, Rate
-from evaluation.interventions.comparison import model_of
+from evaluation.run_names import condition_of, model_of
 from evaluation.undefined import Number, Undefined
 
 
@@ -68,7 +68,7 @@ def training_curves(cells: Sequence[Cell], trainings: Mapping[str, Training]) ->
     points = defaultdict(list)
     for cell in cells:
         if (training := trainings.get(cell.run)) and training.outcome in cell.scene.labels:
-            model = model_of(cell.run) if "+" in cell.run else ""
+            model = model_of(cell.run) if condition_of(cell.run) else ""
             point = TrainingPoint(cell, training.outcome, training.share)
             points[model, training.outcome, cell.scene.scene_id].append(point)
     curves = []

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from evaluation.formats.values import counted
+from evaluation.phrases import counted
 from evaluation.video import Undecodable
 from evaluation.video.isolation import isolated
 from evaluation.video.sampling import count_samples

@@ -8,12 +8,12 @@ from pathlib import Path
 import av
 import ffmpeg
 import imageio_ffmpeg
-from av import VideoFrame
 from av.bitstream import BitStreamFilterContext
 from av.video.reformatter import ColorRange
 
 from evaluation.video import Undecodable
 from evaluation.video.opening import DEMUXERS, open_video
+from evaluation.video.probe import first_frame
 from evaluation.video.timeline import Timeline, timeline_of
 
 LONGEST_SIDE = 1920
@@ -36,15 +36,6 @@ def write_playback(original: Path, copy: Path) -> list[float]:
             remux(encoded, copy)
     timeline = timeline_of(copy)
     return [round(float(stamp * timeline.tick), 5) for stamp in timeline.stamps]
-
-
-def first_frame(path: Path) -> VideoFrame:
-    with open_video(path) as (container, stream):
-        stream.codec_context.thread_count = 1
-        frame = next(container.decode(stream), None)
-    if frame is None:
-        raise Undecodable("none of its frames can be decoded")
-    return frame
 
 
 def fits_browsers(path: Path) -> bool:

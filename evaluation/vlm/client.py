@@ -60,17 +60,11 @@ class Client:
         """Start no more calls. Those in flight still return their replies."""
         self.pace.stop(reason)
 
-    def ask(
-        self, parts: Sequence[Part], *, temperature: float | None = 0, json_object: bool = False
-    ) -> Reply:
-        """A whole reply, or `CallFailed`, or `Stopped`. A temperature of None leaves it to the model."""
-        reply = self.complete(parts, temperature=temperature, json_object=json_object)
-        if reply.problem:
-            raise reply.problem
-        return reply
-
     def complete(self, parts: Sequence[Part], *, temperature: float | None, json_object: bool) -> Reply:
-        """Like `ask`, but a reply that was paid for is returned even if it has a `problem`."""
+        """A reply that was paid for, which may have a `problem`. Or else `CallFailed`, or `Stopped`.
+
+        A temperature of None leaves it to the model.
+        """
         reply = self.negotiate(parts, temperature=temperature, json_object=json_object)
         if reply.finish_reason != "length":
             return reply

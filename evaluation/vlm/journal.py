@@ -53,12 +53,6 @@ class Journal:
                 ) from None
             place += len(line)
 
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self.places
-
-    def __len__(self) -> int:
-        return len(self.places)
-
     def get(self, key: Hashable) -> Record | None:
         if key not in self.places:
             return None

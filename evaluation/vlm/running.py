@@ -40,16 +40,16 @@ def run_calls(
     returns, such as decoding, runs ahead of the calls. `items`, `save` and `cancelled` are used only
     in the caller's thread. After an error or Ctrl-C, replies in flight are saved before it is raised.
     """
-    run = Run(client, iter(items), work, save, cancelled)
+    pool = CallPool(client, iter(items), work, save, cancelled)
     with deferred_interrupt() as interrupt:
-        run.finish(interrupt)
-    if run.error:
-        raise run.error
+        pool.finish(interrupt)
+    if pool.error:
+        raise pool.error
     if (reason := client.pace.stopped) and reason.code != CANCELLED:
         raise reason
 
 
-class Run(Generic[Item, Result]):
+class CallPool(Generic[Item, Result]):
     def __init__(
         self,
         client: Client,

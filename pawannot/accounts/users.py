@@ -7,24 +7,12 @@ from django.db import IntegrityError, transaction
 from evaluation.problems import Conflict, Refusal
 from pawannot.accounts import audit
 from pawannot.accounts.models import Role, User
-
-LONGEST_NAME = 150
-
-
-def name_problem(name: str) -> str | None:
-    """Why a person or a study cannot be called this, if they cannot."""
-    if not name.strip():
-        return "a name cannot be empty"
-    if len(name) > LONGEST_NAME:
-        return f"a name has at most {LONGEST_NAME} characters"
-    if not name.isprintable() or name != name.strip():
-        return f"the name {name!r} has a control character, or a space at one end"
-    return None
+from pawannot.checks import check_name, name_problem
 
 
-def check_name(name: str) -> None:
-    if problem := name_problem(name):
-        raise Refusal(f"Choose another name: {problem}.")
+def check_role(role: str) -> None:
+    if role not in Role.values:
+        raise Refusal(f"The role must be one of {', '.join(Role.values)}.")
 
 
 def add_user(*, name: str, role: str, actor: User | None) -> User:
@@ -32,8 +20,7 @@ def add_user(*, name: str, role: str, actor: User | None) -> User:
     # The login form normalises what is typed in the same way.
     name = User.normalize_username(name.strip())
     check_name(name)
-    if role not in Role.values:
-        raise Refusal(f"The role must be one of {', '.join(Role.values)}.")
+    check_role(role)
     try:
         with transaction.atomic():
             user = User.objects.create(name=name, role=role)
@@ -57,8 +44,7 @@ def find_user(name: str) -> User:
 
 @transaction.atomic
 def set_role(*, user: User, role: str, actor: User | None) -> None:
-    if role not in Role.values:
-        raise Refusal(f"The role must be one of {', '.join(Role.values)}.")
+    check_role(role)
     if role == user.role:
         return
     if user == actor:

@@ -11,8 +11,8 @@ from pawannot.accounts.models import Role, User
 from pawannot.annotation.clips import request_clips
 from pawannot.annotation.models import Batch, Member, Panel, Seat, Study, Task
 from pawannot.annotation.seats import lock_study, release_tasks
-from pawannot.annotation.studies import check_range
 from pawannot.bulk import chunks, insert_rows
+from pawannot.checks import check_range
 
 
 def unbatched_panels(study: Study) -> QuerySet[Panel]:
@@ -40,7 +40,7 @@ def create_batch(
     add_seats(batch)
     unqueued = Seat.objects.filter(batch=batch, place=None, answer="")
     request_clips(batch.id, Panel.objects.filter(id__in=unqueued.values("panel")))
-    audit.record(actor, f"Opened {batch}: {batch.size:,} videos for {listed(annotators)}")
+    audit.record(actor, f"Opened {batch}: {batch.size:,} videos for {names_of(annotators)}")
     return batch
 
 
@@ -99,17 +99,17 @@ def change_members(
             [Member(batch=batch, annotator=user) for user in added], ignore_conflicts=True
         )
         members.filter(annotator__in=added).update(standing=Member.Standing.NEW)
-        audit.record(actor, f"Added {listed(added)} to {batch}")
+        audit.record(actor, f"Added {names_of(added)} to {batch}")
     if removed:
         members.filter(annotator__in=removed).update(standing=Member.Standing.REMOVED)
         release_tasks(batch.study_id, Task.objects.filter(member__batch=batch, member__annotator__in=removed))
-        audit.record(actor, f"Removed {listed(removed)} from {batch}")
+        audit.record(actor, f"Removed {names_of(removed)} from {batch}")
 
 
 def check_annotators(users: Sequence[User]) -> None:
     if others := [user for user in users if user.role != Role.ANNOTATOR or not user.is_active]:
-        raise Refusal(f"Only active annotator accounts can label, which rules out {listed(others)}.")
+        raise Refusal(f"Only active annotator accounts can label, which rules out {names_of(others)}.")
 
 
-def listed(users: Sequence[User]) -> str:
+def names_of(users: Sequence[User]) -> str:
     return ", ".join(user.name for user in users) or "nobody yet"

@@ -12,10 +12,9 @@ from pawannot.annotation.models import Batch, Panel, Task
 from pawannot.annotation.seats import lock_study, park, queue_free_seats
 from pawannot.catalog.models import Video
 from pawannot.catalog.playback import ensure_playback
+from pawannot.jobs.models import JobKind
 from pawannot.jobs.queue import Shift, enqueue
 
-# A job's group is a batch, and its subject a video.
-CLIP_JOB = "clip"
 VIDEOS_PER_CLAIM = 8
 
 
@@ -23,7 +22,7 @@ def request_clips(batch_id: int, panels: QuerySet[Panel]) -> None:
     """Queue the seats of the panels whose clips are ready, and add jobs for the rest."""
     rows = list(panels.order_by("id").values_list("id", "rollout__video_id", "rollout__video__playback"))
     queue_free_seats(batch_id, [panel_id for panel_id, _, playback in rows if playback])
-    enqueue(CLIP_JOB, batch_id, dict.fromkeys(video_id for _, video_id, playback in rows if not playback))
+    enqueue(JobKind.CLIP, batch_id, dict.fromkeys(video_id for _, video_id, playback in rows if not playback))
 
 
 def prepare_clips(shift: Shift) -> None:

@@ -11,7 +11,7 @@ from pawannot.accounts.models import Role, User
 from pawannot.accounts.users import add_user
 from pawannot.annotation.models import Batch, Member
 from pawannot.annotation.seats import lock_study
-from pawannot.annotation.studies import check_range
+from pawannot.checks import check_range
 
 PARTICIPANT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,99}")
 COMPLETION_CODE = re.compile(r"[A-Za-z0-9_-]{1,64}")

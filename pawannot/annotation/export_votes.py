@@ -18,9 +18,10 @@ def vote_lines(study: Study, real_names: bool) -> Iterator[str]:
 
     @cache
     def annotator(user_id: int) -> str:
-        return cell(
-            names.get(user_id) or User.objects.get(id=user_id).name if real_names else pseudonym(user_id)
-        )
+        if not real_names:
+            return pseudonym(user_id)
+        # Someone may have joined and voted between the two queries.
+        return cell(names.get(user_id) or User.objects.get(id=user_id).name)
 
     names = dict(User.objects.values_list("id", "name"))
     # A column, because a title or a comment would trip up plain CSV readers.

@@ -7,12 +7,12 @@ from django.db import transaction
 from evaluation.benchmark import Benchmark as BenchmarkValue
 from evaluation.formats.slots import slot_name
 from evaluation.formats.text import in_line_order
-from evaluation.formats.values import counted, folded, listed
+from evaluation.formats.values import folded
 from evaluation.formats.votes import VoteFile, read_votes
+from evaluation.phrases import counted, listed
 from evaluation.problems import BadInput, Conflict, Problem
 from pawannot.accounts import audit
 from pawannot.accounts.models import Role, User, pseudonym
-from pawannot.accounts.users import check_name, name_problem
 from pawannot.annotation.imported_seats import seat_votes
 from pawannot.annotation.models import Study
 from pawannot.annotation.sampling import in_labelling_order
@@ -21,6 +21,7 @@ from pawannot.annotation.studies import add_panels, save_new_study
 from pawannot.catalog import runs
 from pawannot.catalog.imported import Imported, lock_benchmark, tally
 from pawannot.catalog.models import Benchmark, Rollout
+from pawannot.checks import check_name, name_problem
 
 
 def import_votes(

@@ -7,8 +7,8 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from evaluation.formats.slots import slot_name
-from evaluation.formats.values import counted
 from evaluation.formats.votes import VoteFile
+from evaluation.phrases import counted
 from evaluation.problems import Problem
 from pawannot.annotation.models import Seat, Study, Task, Vote
 from pawannot.annotation.seats import release_tasks

@@ -10,17 +10,16 @@ from pawannot.annotation.clips import preparation_error
 from pawannot.annotation.models import Batch, KnownClip, Study
 from pawannot.annotation.seats import lock_study
 from pawannot.catalog.models import Rollout
+from pawannot.checks import check_answer
 
 
 def add_known_clip(
     *, study: Study, rollout: Rollout, kind: str, answer: str, explanation: str = "", actor: User | None
 ) -> KnownClip:
     """The video leaves the study's panels, if it was in one: nobody may meet it twice, or vote on it told."""
-    answers = rollout.scene.as_value().answers
     if kind not in KnownClip.Kind.values:
         raise Refusal("A known clip is either practice or gold.")
-    if answer not in answers:
-        raise Refusal(f"The answer must be one of {', '.join(answers)}.")
+    check_answer(answer, rollout.scene.labels)
     if rollout.video is None or rollout.scene.benchmark_id != study.benchmark_id:
         raise Refusal("Choose a rollout that has a video and belongs to the study's benchmark.")
     if error := preparation_error(rollout.video):
@@ -46,9 +45,7 @@ def add_known_clip(
 @transaction.atomic
 def change_known_clip(*, clip: KnownClip, answer: str, explanation: str, actor: User | None) -> None:
     """Gold accuracy follows the new answer. Practice rounds that are over keep their result."""
-    answers = clip.rollout.scene.as_value().answers
-    if answer not in answers:
-        raise Refusal(f"The answer must be one of {', '.join(answers)}.")
+    check_answer(answer, clip.rollout.scene.labels)
     clip.answer, clip.explanation = answer, explanation
     clip.save(update_fields=["answer", "explanation"])
     audit.record(actor, f"Changed a {clip.kind} clip of {clip.rollout.scene.name} in {clip.study.name}")

@@ -4,23 +4,17 @@ from collections.abc import Sequence
 
 from django.db import IntegrityError, transaction
 
-from evaluation.problems import Conflict, Refusal
+from evaluation.problems import Conflict
 from evaluation.rule import default_min_votes
 from pawannot.accounts import audit
 from pawannot.accounts.models import User
-from pawannot.accounts.users import check_name
 from pawannot.annotation.models import Panel, Study
 from pawannot.annotation.sampling import draw_sample
 from pawannot.bulk import insert_rows
 from pawannot.catalog.models import Benchmark
+from pawannot.checks import check_name, check_range
 
 LARGEST_PANEL = 99
-LARGEST_INTEGER = 2**31 - 1
-
-
-def check_range(what: str, value: int | None, low: int, high: int = LARGEST_INTEGER) -> None:
-    if value is not None and not low <= value <= high:
-        raise Refusal(f"{what} must be between {low} and {high:,}, not {value}.")
 
 
 def create_study(

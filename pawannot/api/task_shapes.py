@@ -7,6 +7,7 @@ from rest_framework import serializers
 from evaluation.answers import NO_OUTCOME
 from pawannot.annotation.tasks.dispatch import MOST_TASKS
 from pawannot.annotation.tasks.leases import HeldTask
+from pawannot.checks import LARGEST_INTEGER
 
 
 class Wanted(serializers.Serializer[Any]):
@@ -15,7 +16,9 @@ class Wanted(serializers.Serializer[Any]):
 
 class Ballot(serializers.Serializer[Any]):
     answer = serializers.CharField(trim_whitespace=False)
-    milliseconds = serializers.IntegerField(min_value=0, max_value=2**31 - 1, default=None, allow_null=True)
+    milliseconds = serializers.IntegerField(
+        min_value=0, max_value=LARGEST_INTEGER, default=None, allow_null=True
+    )
 
 
 class ClipReport(serializers.Serializer[Any]):

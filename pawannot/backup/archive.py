@@ -10,8 +10,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from evaluation.formats.values import shown
 from evaluation.limits import MOST_BACKUP_BYTES, MOST_BACKUP_FILES, MOST_DOCUMENT_BYTES, in_words
+from evaluation.phrases import shown
 from evaluation.problems import Refusal
 
 CONTENTS = "backup.json"

@@ -12,7 +12,7 @@ from evaluation.problems import Refusal
 Migration = tuple[str, str]
 
 # Uploads under way are of no use in another home. Sessions and lock-outs belong to other apps.
-TRANSIENT_APP, TRANSIENT_JOB = "uploads", "upload"
+TRANSIENT_APP = "uploads"
 
 
 def own_apps() -> list[str]:

@@ -15,9 +15,8 @@ from django.db.models import Model
 
 from evaluation.limits import LONGEST_BACKUP_LINE
 from pawannot.backup.archive import Damaged, TableContents
-from pawannot.backup.schema import TRANSIENT_JOB
 from pawannot.bulk import copy_rows
-from pawannot.jobs.models import Job
+from pawannot.jobs.models import Job, JobKind
 
 ROWS_PER_FETCH = 2000
 BYTES_PER_LINE = LONGEST_BACKUP_LINE // 16
@@ -45,7 +44,8 @@ def dump_table(model: type[Model], file: IO[bytes]) -> TableContents:
     table = quote(model._meta.db_table)
     # With the table's name, or SQLite would take a column that it lacks for a string.
     columns = ", ".join(f"{table}.{quote(column)}" for column in contents.columns)
-    where = f"WHERE kind <> '{TRANSIENT_JOB}'" if model is Job else ""
+    # A backup holds no uploads, and so none of their jobs.
+    where = f"WHERE kind <> '{JobKind.UPLOAD}'" if model is Job else ""
     with connection.chunked_cursor() as cursor:
         cursor.execute(f"SELECT {columns} FROM {table} {where} ORDER BY {quote(str(model._meta.pk.column))}")
         while rows := cursor.fetchmany(ROWS_PER_FETCH):

@@ -88,8 +88,8 @@ def twin_names(run: Run) -> dict[int, list[tuple[int, str]]]:
 
 
 def rollout_names(rollouts: QuerySet[Rollout]) -> dict[int, str]:
-    rows = rollouts.values_list("id", "run__name", "scene__name", "repeat_index")
-    return {id_: f"{scene_id}/r{index:03d} of {run}" for id_, run, scene_id, index in rows}
+    named = rollouts.select_related("run", "scene").only("run__name", "scene__name", "repeat_index")
+    return {rollout.id: str(rollout) for rollout in named}
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from django.db.models import Q
 
 from evaluation import benchmark as values
 from evaluation.formats.package import read_package
-from evaluation.formats.values import counted, listed
+from evaluation.phrases import counted, listed
 from evaluation.problems import Conflict, Problem
 from pawannot.accounts import audit
 from pawannot.accounts.models import User
 from pawannot.catalog import media
 from pawannot.catalog.imported import Imported
 from pawannot.catalog.models import Benchmark, Control, Scene
-from pawannot.jobs.models import Job
+from pawannot.jobs.models import Job, JobKind
 
 # Videos do not depend on these, so they can be mended until someone has answered by them.
 RUBRIC_PARTS = {"title", "outcome_rubric", "audit_rubric"}
@@ -72,7 +72,7 @@ def changes_to(benchmark: Benchmark, new: values.Benchmark, images: dict[str, st
 
 
 def refuse_if_used(benchmark: Benchmark, changes: dict[str, list[str]]) -> None:
-    being_judged = Job.objects.filter(kind="verdict").values("subject")
+    being_judged = Job.objects.filter(kind=JobKind.VERDICT).values("subject")
     if benchmark.studies.exists():
         use = "a study"
     elif benchmark.runs.filter(Q(rollouts__verdicts__isnull=False) | Q(rollouts__in=being_judged)).exists():

@@ -12,9 +12,10 @@ from evaluation.benchmark import Benchmark as BenchmarkValue
 from evaluation.formats.plans import read_plan
 from evaluation.formats.rollouts import find_rollouts
 from evaluation.formats.text import collecting
-from evaluation.formats.values import counted, listed
 from evaluation.generation.record import other_plans
+from evaluation.phrases import counted, listed
 from evaluation.problems import BadInput, Problem, Refusal
+from evaluation.run_names import run_name
 from evaluation.video import Undecodable
 from pawannot.accounts import audit
 from pawannot.accounts.models import User
@@ -23,7 +24,7 @@ from pawannot.catalog import runs
 from pawannot.catalog.imported import Imported, lock_benchmark, tally
 from pawannot.catalog.models import Benchmark, Rollout, Run, Video
 from pawannot.catalog.originals import Progress, keep_originals, save_videos
-from pawannot.jobs.models import Job
+from pawannot.jobs.models import Job, JobKind
 
 
 def import_videos(
@@ -41,7 +42,7 @@ def import_videos(
 ) -> Imported[Run]:
     """A file that cannot be decoded is recorded as failed and named in a warning. The others go in."""
     value = benchmark.as_value()
-    name = runs.run_name(model, condition)
+    name = run_name(model, condition)
     chosen = runs.chosen_scenes(value, scenes or [])
     earlier = benchmark.runs.filter(name=name).values_list("declared_scenes", flat=True).first()
     attempted = chosen or earlier or list(value.scenes)
@@ -139,7 +140,7 @@ def release(rollout_ids: list[int], paths: dict[int, Path]) -> None:
         in_study = rollouts.filter(Q(panels__isnull=False) | Q(known_clips__isnull=False))
         held += in_study.distinct().order_by("id").values_list("id", flat=True)
         # Jobs first: a call that is under way then finds its job gone, and stores nothing.
-        Job.objects.filter(kind="verdict", subject__in=chunk).delete()
+        Job.objects.filter(kind=JobKind.VERDICT, subject__in=chunk).delete()
         apps.get_model("judging", "Verdict").objects.filter(rollout_id__in=chunk).delete()
     message = (
         "differs from the video that a study holds; import the changed videos as a new run (--condition)"

@@ -94,6 +94,9 @@ class Rollout(models.Model):
             models.UniqueConstraint(fields=["run", "scene", "repeat_index"], name="one_rollout_per_slot")
         ]
 
+    def __str__(self) -> str:
+        return f"{self.scene.name}/r{self.repeat_index:03d} of {self.run.name}"
+
 
 class Control(models.Model):
     """A base scene and a variant that changes either its physics or only a cue."""

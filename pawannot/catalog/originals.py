@@ -33,12 +33,12 @@ def keep_originals(paths: Sequence[Path], progress: Progress) -> dict[Path, Vide
             }
         new = {sha256: path for path, sha256 in hashes.items() if sha256 not in by_content}
         copies: list[tuple[str, float, Future[str]]] = []
-        for done, (sha256, info) in enumerate(zip(new, isolated_map(probe, new.values()), strict=True)):
-            if isinstance(info, Undecodable):
-                by_content[sha256] = info
+        for done, (sha256, timeline) in enumerate(zip(new, isolated_map(probe, new.values()), strict=True)):
+            if isinstance(timeline, Undecodable):
+                by_content[sha256] = timeline
             else:
                 copies.append(
-                    (sha256, info.seconds, threads.submit(media.store_original, new[sha256], sha256))
+                    (sha256, timeline.seconds, threads.submit(media.store_original, new[sha256], sha256))
                 )
             # Waiting for an older copy keeps the progress true, and stops at once on a full disk.
             if len(copies) > COPIES_AT_ONCE:

@@ -8,29 +8,14 @@ from django.db.models import QuerySet
 from evaluation.benchmark import Benchmark as BenchmarkValue
 from evaluation.formats.plans import PlanLine
 from evaluation.formats.slots import Vocabularies
-from evaluation.formats.values import BadValue, counted, listed, parse_name
+from evaluation.formats.values import BadValue
+from evaluation.phrases import counted, listed
 from evaluation.problems import Conflict, Problem, Refusal
 from pawannot.bulk import insert_rows, update_rows
 from pawannot.catalog.models import Benchmark, Rollout, Run
 
 # A run's name, a scene id and a repeat index.
 Slot = tuple[str, str, int]
-
-
-def checked_name(name: str, what: str) -> str:
-    try:
-        return parse_name(name, what)
-    except BadValue as error:
-        raise Refusal(f"Choose another name: {error}.") from None
-
-
-def run_name(model: str, condition: str | None) -> str:
-    name = checked_name(model, "the model's name")
-    if not condition:
-        return name
-    if "+" in name:
-        raise Refusal(f"A run is named MODEL+CONDITION, so the model's name cannot hold a +, as {name} does.")
-    return checked_name(f"{name}+{checked_name(condition, 'the condition')}", "the run's name")
 
 
 def chosen_scenes(benchmark: BenchmarkValue, scenes: Sequence[str]) -> list[str]:

@@ -10,11 +10,12 @@ from evaluation.formats.package import read_package
 from evaluation.formats.rollouts import find_rollouts
 from evaluation.formats.rows import verdict_table
 from evaluation.formats.slots import slot_name
-from evaluation.formats.values import BadValue, counted, parse_name
+from evaluation.formats.values import checked_name
 from evaluation.paweval.folder.evaluator import Evaluator
 from evaluation.paweval.folder.output import FILES, open_output, write_json, written_rows
 from evaluation.paweval.folder.run_record import run_record
 from evaluation.paweval.settings import JudgeSettings
+from evaluation.phrases import counted
 from evaluation.problems import Refusal
 from evaluation.vlm.failures import Stopped
 from pawannot.cli.options import tell
@@ -45,10 +46,7 @@ def evaluate(
     if not (endpoint := endpoint_from(vlm_base_url, vlm_model, vlm_api_key_env)):
         raise click.UsageError("Name the judge with --vlm-base-url and --vlm-model.")
     settings = with_flags(JudgeSettings(endpoint), **flags)
-    try:
-        run = parse_name(model, "--model")
-    except BadValue as error:
-        raise Refusal(f"{error}.") from None
+    run = checked_name(model, "--model")
     package_folder, output = folder(benchmark), output.expanduser()
     package = read_package(package_folder, rubrics)
     found = find_rollouts(folder(videos), package.benchmark)

@@ -12,13 +12,15 @@ from evaluation.cells import count_cells
 from evaluation.formats.drafts import draft_of
 from evaluation.formats.jsonl import json_line
 from evaluation.formats.rows import Row, verdict_table
-from evaluation.formats.values import BadValue, counted, parse_name
+from evaluation.formats.values import checked_name
 from evaluation.metrics import METRIC_NAMES, TrackScore, scores_document, track_scores
 from evaluation.paweval.settings import JudgeSettings
 from evaluation.paweval.tally import Tally
+from evaluation.phrases import counted
 from evaluation.planning.futures import Futures
 from evaluation.planning.questions import Question
 from evaluation.problems import Refusal
+from evaluation.run_names import run_name
 from evaluation.undefined import Undefined
 from evaluation.video.pictures import image_jpeg
 from evaluation.vlm.client import Client
@@ -52,7 +54,7 @@ def sample_and_score(
     """The run's rows, each with an answer. Empty after a dry run."""
     if not (endpoint := endpoint_from(**vlm)):
         raise Refusal("Name the VLM to ask with --vlm-base-url and --vlm-model.")
-    run = run_name(model or endpoint.model, condition)
+    run = run_name(model or endpoint.model, checked_name(condition, "the condition"))
     source = open_source(benchmark, rubrics)
     chosen = source.narrowed(scenes)
     mapper, store = chosen_judge(
@@ -85,13 +87,6 @@ def sample_and_score(
     for score in scores:
         click.echo(describe(score))
     return rows
-
-
-def run_name(model: str, condition: str) -> str:
-    try:
-        return parse_name(f"{parse_name(model, '--model')}+{parse_name(condition, '--condition')}", "the run")
-    except BadValue as error:
-        raise Refusal(f"Choose another name: {error}.") from None
 
 
 def chosen_judge(

@@ -3,18 +3,18 @@
 import os
 
 
-def set_up_django(settings_module: str = "pawannot.settings") -> None:
+def set_up_django() -> None:
     import django
 
     # Not setdefault: the variable may be left over from some other Django project.
     if not os.environ.get("DJANGO_SETTINGS_MODULE", "").startswith("pawannot."):
-        os.environ["DJANGO_SETTINGS_MODULE"] = settings_module
+        os.environ["DJANGO_SETTINGS_MODULE"] = "pawannot.settings"
     django.setup()
 
 
-def open_home(settings_module: str = "pawannot.settings") -> None:
+def open_home() -> None:
     """Make the home on first use and bring its database up to date. Models can be imported after this."""
-    set_up_django(settings_module)
+    set_up_django()
 
     from django.conf import settings
     from django.core.management import call_command

@@ -8,15 +8,16 @@ from django.conf import settings as django_settings
 from django.db import connection
 
 from evaluation.formats.slots import slot_name
-from evaluation.formats.values import counted
 from evaluation.paweval.settings import JudgeSettings
 from evaluation.paweval.tally import Tally
+from evaluation.phrases import counted
 from evaluation.problems import Refusal
 from pawannot.annotation.models import Study
 from pawannot.catalog.models import Benchmark
 from pawannot.cli.options import tell
 from pawannot.cli.progress import INTERRUPTED, showing, tell_failures
 from pawannot.cli.vlm_options import endpoint_from, with_flags
+from pawannot.jobs.models import JobKind
 from pawannot.jobs.worker import work_until_done
 from pawannot.judging import judges
 from pawannot.judging.models import Judge
@@ -107,7 +108,7 @@ def run(judge: Judge, benchmark: Benchmark, study_id: int | None, limit: int | N
         return
     try:
         with showing(tally):
-            work_until_done(judges.KIND, judge.id)
+            work_until_done(JobKind.VERDICT, judge.id)
     except BaseException as error:
         # Left queued, they would be paid for by the next `serve`, unasked.
         stop_judging(judge=judge)

@@ -4,11 +4,13 @@ from pathlib import Path
 
 import click
 
+from pawannot.checks import LARGEST_INTEGER
+
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
-SEED = click.IntRange(0, 2**31 - 1)
+SEED = click.IntRange(0, LARGEST_INTEGER)
 
 benchmark_option = click.option("--benchmark", metavar="NAME", help="Needed where there is more than one.")
 study_option = click.option("--study", metavar="NAME", help="Needed where there is more than one.")

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
 
-from evaluation.formats.values import counted
 from evaluation.paweval.tally import Tally
+from evaluation.phrases import counted
 from evaluation.vlm.interrupts import endings_as_ctrl_c
 from pawannot.cli.options import tell
 

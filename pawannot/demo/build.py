@@ -9,6 +9,7 @@ from django.conf import settings
 from evaluation.formats.package import read_package
 from evaluation.formats.plans import write_plan
 from evaluation.planning.plans import base_plan, oracle_plan
+from evaluation.run_names import model_of
 from pawannot.catalog.import_benchmark import import_benchmark
 from pawannot.catalog.import_controls import import_controls
 from pawannot.catalog.import_videos import import_videos
@@ -36,13 +37,11 @@ def build(progress: Progress, rollouts: int | None = None) -> None:
         benchmark = Benchmark.objects.get(name=BENCHMARK)
         import_controls(benchmark=benchmark, path=package / "controls.csv", actor=None)
         for run in RUNS:
-            model, _, condition = run.partition("+")
             import_videos(
                 benchmark=benchmark,
                 folder=workshop / run,
-                model=model,
-                condition=condition or None,
-                plan=workshop / "oracle.jsonl" if condition else None,
+                model=run,
+                plan=workshop / "oracle.jsonl" if run == STEERED else None,
                 actor=None,
             )
         hold_study(benchmark=benchmark, truth=truth, visitors_run=STEERED, workshop=workshop)
@@ -55,7 +54,7 @@ def generate_runs(workshop: Path, progress: Progress) -> Truth:
     shoots = [
         Shoot(
             package=package,
-            generator=run.partition("+")[0],
+            generator=model_of(run),
             plan=[line for line in (oracle if run == STEERED else base) if line.scene_id == scene_id],
             output=workshop / run,
             seed=seed,

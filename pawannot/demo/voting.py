@@ -10,7 +10,6 @@ from django.utils import timezone
 from pawannot.accounts.models import Role, User
 from pawannot.accounts.users import add_user, find_users
 from pawannot.annotation.batches import create_batch
-from pawannot.annotation.clips import CLIP_JOB
 from pawannot.annotation.import_votes import import_votes
 from pawannot.annotation.known_clips import add_known_clip
 from pawannot.annotation.models import KnownClip, Task
@@ -21,6 +20,7 @@ from pawannot.catalog.models import Benchmark, Rollout
 from pawannot.demo.filming import Truth
 from pawannot.demo.people import ANNOTATORS, VISITORS, SimulatedAnnotator
 from pawannot.demo.simulator.takes import Take
+from pawannot.jobs.models import JobKind
 from pawannot.jobs.worker import work_until_done
 
 VISITORS_CLIPS_PER_SCENE = 5
@@ -53,7 +53,7 @@ def hold_study(*, benchmark: Benchmark, truth: Truth, visitors_run: str, worksho
     colleagues = ANNOTATORS[: study.panel_size - 1]
     accounts = find_users(colleague.name for colleague in colleagues)
     batch = create_batch(study=study, annotators=[*accounts, visitors[Role.ANNOTATOR]], actor=None)
-    work_until_done(CLIP_JOB, batch.id)
+    work_until_done(JobKind.CLIP, batch.id)
     # In so short a batch, the usual rate would leave most of them with no gold score.
     usual_rate = study.gold_rate
     set_quality(study=study, pass_mark=study.pass_mark, gold_rate=100, actor=None)

@@ -1,12 +1,24 @@
+from enum import StrEnum
+
 from django.db import models
+
+
+class JobKind(StrEnum):
+    """The keys of settings.JOB_HANDLERS."""
+
+    # Its group is a batch, and its subject a video.
+    CLIP = "clip"
+    # There is one group, and the subject is an upload.
+    UPLOAD = "upload"
+    # Its group is a judge, and its subject a rollout.
+    VERDICT = "verdict"
 
 
 class Job(models.Model):
     """Work still to do. The row is deleted in the transaction that stores the result."""
 
-    # A key of settings.JOB_HANDLERS.
     kind = models.CharField(max_length=16)
-    # What the work belongs to (a judge, a study) and what it is about (a rollout), as ids.
+    # The ids of what the work belongs to and of what it is about. See JobKind.
     group = models.PositiveBigIntegerField()
     subject = models.PositiveBigIntegerField()
     # The shift that holds the job, and until when. A job whose lease has run out is free again.

@@ -9,7 +9,8 @@ from evaluation.formats.plans import read_plan
 from evaluation.formats.rows import Row, read_rows, same_verdict
 from evaluation.formats.slots import slot_name
 from evaluation.formats.text import collecting, in_line_order
-from evaluation.formats.values import listed
+from evaluation.formats.values import checked_name
+from evaluation.phrases import listed
 from evaluation.problems import BadInput, Conflict, Problem
 from pawannot.accounts import audit
 from pawannot.accounts.models import User
@@ -33,7 +34,7 @@ def import_rows(
 ) -> Imported[Judge]:
     """Makes the judge, runs and rollouts that are new. `plan` and `scenes` hold for all their runs."""
     value = benchmark.as_value()
-    name = runs.checked_name(judge_name or DEFAULT_JUDGE, "the judge's name")
+    name = checked_name(judge_name or DEFAULT_JUDGE, "the judge's name")
     chosen = runs.chosen_scenes(value, scenes or [])
     problems: list[Problem] = []
     warnings: list[Problem] = []

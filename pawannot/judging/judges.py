@@ -2,16 +2,16 @@
 
 from django.db import transaction
 
+from evaluation.formats.values import checked_name
 from evaluation.paweval.settings import JudgeSettings, differences
 from evaluation.problems import Conflict, Refusal
 from evaluation.vlm import Endpoint
 from pawannot.accounts import audit
 from pawannot.accounts.models import User
-from pawannot.catalog.runs import checked_name
+from pawannot.jobs.models import JobKind
 from pawannot.jobs.queue import pending
 from pawannot.judging.models import Judge
 
-KIND = "verdict"
 # Not an error, but shown in its place for as long as no process takes the jobs.
 WAITING_FOR_KEY = "waiting_for_key"
 
@@ -54,7 +54,9 @@ def check_change(judge: Judge, settings: JudgeSettings) -> None:
     if not judge.base_url:
         raise Conflict(f"The judge {judge.name} holds imported verdicts. {advice}")
     changes = differences(judge.as_settings().identity, settings.identity)
-    if changes and (judge.verdicts.filter(failure_code="").exists() or pending(KIND, judge.id).exists()):
+    if changes and (
+        judge.verdicts.filter(failure_code="").exists() or pending(JobKind.VERDICT, judge.id).exists()
+    ):
         raise Conflict(f"The judge {judge.name} is in use with other settings: {changes}. {advice}")
 
 

@@ -6,8 +6,9 @@ from typing import Literal
 from django.db.models import Count
 from django.utils import timezone
 
+from pawannot.jobs.models import JobKind
 from pawannot.jobs.queue import is_free, pending
-from pawannot.judging.judges import KIND, WAITING_FOR_KEY
+from pawannot.judging.judges import WAITING_FOR_KEY
 from pawannot.judging.models import Judge
 
 State = Literal["idle", "queued", "running", "waiting_for_key", "stopped"]
@@ -39,7 +40,9 @@ class JudgeProgress:
 
 def judge_progress(judge: Judge) -> JudgeProgress:
     judge = Judge.objects.get(id=judge.id)
-    jobs = pending(KIND, judge.id).aggregate(queued=Count("id"), free=Count("id", filter=is_free()))
+    jobs = pending(JobKind.VERDICT, judge.id).aggregate(
+        queued=Count("id"), free=Count("id", filter=is_free())
+    )
     counts = dict(judge.verdicts.values_list("failure_code").annotate(Count("id")).order_by("failure_code"))
     state, message = state_of(judge, **jobs)
     seconds = (timezone.now() - judge.run_started_at).total_seconds() if judge.run_started_at else 0

@@ -5,15 +5,16 @@ import logging
 from django.db import transaction
 from django.utils import timezone
 
-from evaluation.formats.values import counted
+from evaluation.phrases import counted
 from evaluation.problems import Conflict, Refusal
 from evaluation.vlm.failures import Stopped
 from pawannot.accounts import audit
 from pawannot.accounts.models import User
 from pawannot.catalog.models import Benchmark
+from pawannot.jobs.models import JobKind
 from pawannot.jobs.queue import Shift, enqueue, pending, stopping
 from pawannot.jobs.worker import POLL_SECONDS
-from pawannot.judging.judges import KIND, WAITING_FOR_KEY, lacks_key, stored_settings
+from pawannot.judging.judges import WAITING_FOR_KEY, lacks_key, stored_settings
 from pawannot.judging.models import Judge
 from pawannot.judging.selection import rollouts_to_judge
 from pawannot.judging.shift import JudgingShift
@@ -38,13 +39,13 @@ def start_judging(
         judge = Judge.objects.select_for_update().get(id=judge.id)
         stored_settings(judge)
         chosen = list(rollouts_to_judge(judge, benchmark, study_id).values_list("id", flat=True)[:limit])
-        queued = set(pending(KIND, judge.id).values_list("subject", flat=True))
+        queued = set(pending(JobKind.VERDICT, judge.id).values_list("subject", flat=True))
         if (limit or study_id) and (others := queued - set(chosen)):
             raise Conflict(
                 f"The judge {judge.name} has {counted(len(others), 'other video')} queued. Let that run end, "
                 "or stop it first (`pawannot judge --stop`)."
             )
-        enqueue(KIND, judge.id, chosen)
+        enqueue(JobKind.VERDICT, judge.id, chosen)
         Judge.objects.filter(id=judge.id).update(
             run_study_id=study_id,
             run_started_at=timezone.now(),
@@ -64,7 +65,7 @@ def stop_judging(*, judge: Judge, actor: User | None = None, reason: Stopped | N
     with transaction.atomic():
         code, error = (reason.code, str(reason)) if reason else ("", "")
         Judge.objects.filter(id=judge.id).update(error_code=code, error=error)
-        dropped, _ = pending(KIND, judge.id).delete()
+        dropped, _ = pending(JobKind.VERDICT, judge.id).delete()
         if dropped:
             audit.record(
                 actor,
@@ -77,7 +78,7 @@ def judge_rollouts(shift: Shift) -> None:
     """The handler of verdict jobs."""
     judge = Judge.objects.filter(id=shift.group).first()
     if judge is None:
-        pending(KIND, shift.group).delete()
+        pending(JobKind.VERDICT, shift.group).delete()
     elif lacks_key(judge):
         # The command that queued them, or another worker, may well have the key.
         if not judge.error_code:
@@ -94,7 +95,7 @@ def judge_rollouts(shift: Shift) -> None:
 
 def others_finish(shift: Shift) -> bool:
     """Hand the jobs back and watch. A server with a stale key must not stop a command with a good one."""
-    jobs = pending(KIND, shift.group)
+    jobs = pending(JobKind.VERDICT, shift.group)
     jobs.filter(token=shift.token).update(token=None, lease_until=None)
     unattended = 0
     while jobs.exists() and not stopping.wait(POLL_SECONDS):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from evaluation.consensus import State
-from evaluation.formats.values import listed
+from evaluation.phrases import listed
 from evaluation.planning.mixtures import Clip
 from evaluation.problems import Refusal
 from pawannot.annotation.models import Study

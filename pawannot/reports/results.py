@@ -95,7 +95,7 @@ class Results:
 
     @cached_property
     def tables(self) -> list[Table]:
-        return report_tables(self.report) + [table for table in self.interventions.tables() if table.rows]
+        return report_tables(self.report) + self.interventions.tables()
 
     @cached_property
     def drawings(self) -> list[Drawing]:

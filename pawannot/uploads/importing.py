@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db import OperationalError
 
-from evaluation.formats.values import counted
+from evaluation.phrases import counted
 from evaluation.problems import MOST_PROBLEMS_SHOWN, BadInput, Problem, Refusal
 from pawannot.annotation.import_votes import import_votes
 from pawannot.catalog.import_benchmark import import_benchmark

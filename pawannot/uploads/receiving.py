@@ -16,6 +16,7 @@ from django.utils import timezone
 from evaluation.problems import Conflict, Refusal
 from pawannot.accounts.models import User
 from pawannot.catalog.models import Benchmark
+from pawannot.jobs.models import JobKind
 from pawannot.jobs.queue import enqueue
 from pawannot.uploads import staging
 from pawannot.uploads.listing import Listed, check_listing
@@ -98,7 +99,7 @@ def start_import(*, upload: Upload) -> None:
     if missing := upload.files.filter(received=False).count():
         raise Conflict(f"{missing:,} of the upload's files have not arrived. Send them first.")
     if Upload.objects.filter(id=upload.id, state=Upload.State.RECEIVING).update(state=Upload.State.IMPORTING):
-        enqueue("upload", QUEUE, [upload.id])
+        enqueue(JobKind.UPLOAD, QUEUE, [upload.id])
 
 
 def discard_upload(*, upload: Upload) -> None:

@@ -83,12 +83,17 @@ def test_the_leaderboard_and_the_null_take_full_runs_with_no_condition():
     assert report.null.observed == (25 + 12.5) / 2
 
 
+def test_a_model_whose_name_ends_in_a_plus_is_on_the_leaderboard():
+    report = Report(BENCHMARK, verdicts_of(**{"gen-4+": WHOLE}))
+    assert [score.run for score in report.leaderboard(Track.CALIBRATION)] == ["gen-4+"]
+
+
 @pytest.mark.parametrize(
     ("table", "message"),
     [
         (verdicts_of(a={"coin": ["edge"]}), "'edge' is not an answer of scene coin"),
         (verdicts_of(a={"wheel": "h"}), "has no scene 'wheel'"),
-        (pd.concat([verdicts_of(a={"coin": "h"})] * 2), "more than one row for the rollout a, scene coin"),
+        (pd.concat([verdicts_of(a={"coin": "h"})] * 2), "more than one row for the rollout a::coin::r000"),
     ],
 )
 def test_a_table_that_does_not_fit_is_refused(table, message):

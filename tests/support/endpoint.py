@@ -156,3 +156,10 @@ class LoopbackEndpoint(ThreadingHTTPServer):
             with self.lock:
                 self.in_flight -= 1
         return reply if isinstance(reply, Response) else completion(reply)
+
+
+def whole_reply(client, text, json_object=False):
+    reply = client.complete([text], temperature=0, json_object=json_object)
+    if reply.problem:
+        raise reply.problem
+    return reply

@@ -17,9 +17,9 @@ CONTAINERS = {
 
 
 def test_a_trimmed_clip_counts_the_frames_that_it_shows(tmp_path):
-    info = probe(TRAPS["trimmed"].write(tmp_path))
-    assert (info.width, info.height, info.frames, info.fps, info.codec) == (192, 128, 8, 12, "h264")
-    assert info.seconds == pytest.approx(8 / 12)
+    timeline = probe(TRAPS["trimmed"].write(tmp_path))
+    assert (len(timeline.stamps), timeline.fps) == (8, 12)
+    assert timeline.seconds == pytest.approx(8 / 12)
 
 
 @pytest.mark.parametrize("read", [probe, sample_frames])
@@ -50,7 +50,7 @@ def test_damage_raises_nothing_but_undecodable(name, tmp_path):
             damaged[chance.randrange(len(whole))] = chance.randrange(256)
         path.write_bytes(damaged)
         try:
-            assert probe(path).frames and sample_frames(path)
+            assert probe(path).stamps and sample_frames(path)
         except Undecodable:
             refused += 1
     assert refused
@@ -59,17 +59,19 @@ def test_damage_raises_nothing_but_undecodable(name, tmp_path):
 def test_data_after_the_video_does_no_harm(tmp_path):
     path = TRAPS["plain"].write(tmp_path)
     path.write_bytes(path.read_bytes() + b"A phone's own trailer, which is no box.")
-    assert probe(path).frames == 12
+    assert len(probe(path).stamps) == 12
 
 
 def test_a_tag_that_is_not_utf8_does_no_harm(tmp_path):
     path = TRAPS["tagged_with_sound"].write(tmp_path)
     path.write_bytes(path.read_bytes().replace(b"Secret", b"S\xe9cret"))
-    assert probe(path).frames == 12
+    assert len(probe(path).stamps) == 12
 
 
 def test_a_live_recording_states_no_length(tmp_path):
-    assert probe(Trap(".webm", "-pix_fmt yuv420p -deadline realtime -live 1").write(tmp_path)).frames == 12
+    assert (
+        len(probe(Trap(".webm", "-pix_fmt yuv420p -deadline realtime -live 1").write(tmp_path)).stamps) == 12
+    )
 
 
 @pytest.mark.parametrize("name", ["clip.mp4", "clip.m3u8"])
@@ -86,7 +88,7 @@ def test_a_playlist_opens_no_connection(name, tmp_path):
 
 def test_a_name_is_never_taken_for_a_protocol(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert probe(TRAPS["plain"].write(tmp_path).rename("concat:a|b %d.mp4")).frames == 12
+    assert len(probe(TRAPS["plain"].write(tmp_path).rename("concat:a|b %d.mp4")).stamps) == 12
 
 
 @pytest.mark.parametrize("limit", ["VIDEO_PIXELS", "VIDEO_FRAMES", "VIDEO_SECONDS"])

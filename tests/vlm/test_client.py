@@ -11,7 +11,7 @@ from evaluation.problems import Refusal
 from evaluation.vlm import Endpoint
 from evaluation.vlm.client import Client
 from evaluation.vlm.failures import CallFailed, Stopped, requested_delay
-from tests.support.endpoint import HANG_UP, LoopbackEndpoint, Response, completion, error
+from tests.support.endpoint import HANG_UP, LoopbackEndpoint, Response, completion, error, whole_reply
 from tests.support.installation import free_port
 from tests.support.judging import KEY
 
@@ -28,7 +28,7 @@ def ask(endpoint, *responses, **options):
     if responses:
         endpoint.respond = lambda call: responses[min(call.number, len(responses) - 1)]
     with Client(Endpoint(endpoint.url, "test-vlm"), **options) as client:
-        return client.ask(["Which?"], json_object=True)
+        return whole_reply(client, "Which?", json_object=True)
 
 
 def test_the_request_follows_the_protocol(endpoint):
@@ -152,7 +152,9 @@ def test_refused_parameters_are_left_out_and_stay_out(endpoint):
     )
     with Client(Endpoint(endpoint.url, "test-vlm")) as client:
         for _ in range(2):
-            assert client.ask(["Which?"], json_object=True).parameters == {"max_completion_tokens": 2048}
+            assert whole_reply(client, "Which?", json_object=True).parameters == {
+                "max_completion_tokens": 2048
+            }
     assert len(endpoint.calls) == 5
 
 
@@ -160,8 +162,8 @@ def test_a_parameter_that_was_not_the_trouble_is_sent_again(endpoint):
     endpoint.respond = lambda call: error(400, "No talk of temperature") if call.text == "Bad" else "heads"
     with Client(Endpoint(endpoint.url, "test-vlm")) as client:
         with pytest.raises(CallFailed):
-            client.ask(["Bad"])
-        assert client.ask(["Good"]).parameters["temperature"] == 0
+            whole_reply(client, "Bad")
+        assert whole_reply(client, "Good").parameters["temperature"] == 0
 
 
 @pytest.mark.parametrize(("kept", "fingerprint"), [(4096, ""), (2050, ""), (3000, "fp_ollama")])
@@ -173,7 +175,7 @@ def test_a_silently_cut_prompt_stops_the_run(endpoint, kept, fingerprint):
 def test_a_whole_prompt_of_a_suspect_size_is_checked_once(endpoint):
     endpoint.respond = lambda call: completion("heads", usage={"prompt_tokens": 4090 + len(call.text)})
     with Client(Endpoint(endpoint.url, "test-vlm")) as client:
-        assert [client.ask(["Which?"]).text for _ in range(3)] == ["heads"] * 3
+        assert [whole_reply(client, "Which?").text for _ in range(3)] == ["heads"] * 3
     assert len(endpoint.calls) == 4
 
 
@@ -193,7 +195,7 @@ def test_an_address_with_no_server_stops_the_run():
         Client(Endpoint(f"http://127.0.0.1:{free_port()}", "m")) as client,
         pytest.raises(Stopped, match="reach"),
     ):
-        client.ask(["Which?"])
+        whole_reply(client, "Which?")
 
 
 @pytest.mark.parametrize("status", [301, 302, 307, 308])

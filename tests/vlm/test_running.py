@@ -10,7 +10,7 @@ from evaluation.vlm.failures import RATE_LIMITED, Stopped, Transient
 from evaluation.vlm.journal import Journal
 from evaluation.vlm.pacing import FIRST_CALLS, Pace
 from evaluation.vlm.running import run_calls
-from tests.support.endpoint import error
+from tests.support.endpoint import error, whole_reply
 from tests.support.installation import wait_until
 
 
@@ -18,7 +18,7 @@ def run(endpoint, count, save, concurrency=8):
     with Client(Endpoint(endpoint.url, "test-vlm"), concurrency) as client:
 
         def work(item):
-            yield client.ask([str(item)]).text
+            yield whole_reply(client, str(item)).text
 
         run_calls(client, range(count), work, save)
 
@@ -109,7 +109,7 @@ def test_a_journal_cut_at_any_byte_keeps_its_whole_records(tmp_path):
         with journal(path) as resumed:
             resumed.append({"key": "new"})
         with journal(path) as last:
-            assert len(last) == whole[:size].count(b"\n") + 1
+            assert len(last.places) == whole[:size].count(b"\n") + 1
             assert last.get("new") == {"key": "new"}
 
 

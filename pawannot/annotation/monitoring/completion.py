@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from django.db.models import Count, QuerySet
 
-from pawannot.annotation.clips import CLIP_JOB
 from pawannot.annotation.models import Batch, Panel, Seat, Study
 from pawannot.annotation.monitoring.roster import RosterLine, rosters
 from pawannot.annotation.monitoring.shortfall import panel_gaps, shortfalls, unanswered_seats
-from pawannot.jobs.models import Job
+from pawannot.jobs.models import Job, JobKind
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ def batch_progress(selection: QuerySet[Batch]) -> list[BatchProgress]:
             panels=Count("id", distinct=True), open_seats=Count("seats")
         )
     }
-    preparing = dict(Job.objects.filter(kind=CLIP_JOB).values_list("group").annotate(Count("id")))
+    preparing = dict(Job.objects.filter(kind=JobKind.CLIP).values_list("group").annotate(Count("id")))
 
     def progress_of(batch: Batch) -> BatchProgress:
         needed = batch.size * batch.study.panel_size

@@ -8,8 +8,9 @@ from django.db.models import Avg
 
 from pawannot.annotation.models import Task
 from pawannot.annotation.sampling import draw_sample
-from pawannot.annotation.studies import LARGEST_PANEL, check_range
+from pawannot.annotation.studies import LARGEST_PANEL
 from pawannot.catalog.models import Benchmark, Rollout
+from pawannot.checks import check_range
 
 # Until people have been timed: a clip is watched once, and then answered in this time.
 SECONDS_TO_ANSWER = 3

@@ -45,7 +45,7 @@ def stalled_seats(study: Study) -> list[StalledSeats]:
 
 
 @dataclass(frozen=True)
-class Report:
+class ClipReport:
     annotator: str
     problem: str
 
@@ -58,7 +58,7 @@ class TroubledClip:
     panel: int | None
     batch: int | None
     parked_because: str
-    reports: list[Report]
+    reports: list[ClipReport]
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def troubled_clips(study: Study) -> TroubledClips:
     for rollout_id, panel_id, name, problem in reports.order_by("id").values_list(
         "rollout", "panel", "member__annotator__name", "problem"
     ):
-        reported[rollout_id].append(Report(name, problem))
+        reported[rollout_id].append(ClipReport(name, problem))
         if panel_id is None:
             known.append(rollout_id)
     unfinished = study.panels.filter(

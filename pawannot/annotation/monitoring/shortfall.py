@@ -7,7 +7,7 @@ from math import ceil
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
-from evaluation.formats.values import counted, listed
+from evaluation.phrases import counted, listed
 from pawannot.annotation.models import Batch, Member, Panel, Seat, Task
 from pawannot.annotation.monitoring.roster import MemberStatus, RosterLine
 

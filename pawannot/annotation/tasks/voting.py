@@ -8,12 +8,12 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from evaluation.answers import NO_OUTCOME
-from evaluation.problems import Conflict, Refusal
+from evaluation.problems import Conflict
 from pawannot import sql
 from pawannot.accounts.models import User
 from pawannot.annotation.models import Batch, Exclusion, KnownClip, Seat, Task
 from pawannot.annotation.seats import lock_study, park, release_tasks, seat_surplus_votes
+from pawannot.checks import check_answer
 
 REPORTS_THAT_PARK = 3
 
@@ -68,9 +68,7 @@ def locked_task(annotator: User, task_id: UUID) -> OwnTask:
 def cast_vote(*, annotator: User, task_id: UUID, answer: str, milliseconds: int | None = None) -> Receipt:
     """Store an answer, however late. The same one again changes nothing; another is a revision."""
     task = locked_task(annotator, task_id)
-    answers = [*json.loads(task.labels_as_json), *NO_OUTCOME]
-    if answer not in answers:
-        raise Refusal(f"The answer must be one of {', '.join(answers)}.")
+    check_answer(answer, json.loads(task.labels_as_json))
     is_practice = task.kind == KnownClip.Kind.PRACTICE
     if not task.answer:
         record_first_answer(task, answer, milliseconds, towards_quota=not is_practice)

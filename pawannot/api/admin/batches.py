@@ -14,10 +14,10 @@ from pawannot.accounts.users import find_users
 from pawannot.annotation import batches, clips, crowd
 from pawannot.annotation.models import Batch, Study
 from pawannot.annotation.monitoring.completion import BatchProgress, batch_progress
-from pawannot.annotation.studies import LARGEST_INTEGER
 from pawannot.api.access import caller
 from pawannot.api.admin.shapes import Shape, link_to, names, reply
 from pawannot.api.bodies import parsed, schema_of
+from pawannot.checks import LARGEST_INTEGER
 
 
 class NewBatch(Shape):

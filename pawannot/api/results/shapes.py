@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 from rest_framework import serializers
 
 from pawannot.annotation.rulings import LONGEST_NOTE
+from pawannot.checks import LARGEST_INTEGER
 from pawannot.reports.review import DISPUTED, RULED, SHOWN, TIERS
 
 
@@ -16,7 +17,7 @@ class Chosen(serializers.Serializer[Any]):
     benchmark = optional_name("Needed where there is more than one.")
     study = optional_name("Needed where the benchmark has more than one.")
     judge = optional_name("Needed where more than one has judged the benchmark.")
-    seed = serializers.IntegerField(min_value=0, max_value=2**31 - 1, default=0)
+    seed = serializers.IntegerField(min_value=0, max_value=LARGEST_INTEGER, default=0)
 
 
 class ReviewQuery(Chosen):
@@ -25,7 +26,7 @@ class ReviewQuery(Chosen):
     scene = optional_name("Only this scene's videos.")
     tier = serializers.ChoiceField(TIERS, required=False)
     ruled = serializers.ChoiceField(list(RULED), required=False)
-    offset = serializers.IntegerField(min_value=0, max_value=2**31 - 1, default=0)
+    offset = serializers.IntegerField(min_value=0, max_value=LARGEST_INTEGER, default=0)
     limit = serializers.IntegerField(min_value=1, max_value=1000, default=100)
 
 

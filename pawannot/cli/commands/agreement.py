@@ -21,7 +21,7 @@ def command(file: Path, as_json: bool) -> None:
 
     FILE is a CSV file or a workbook with the columns item, annotator and label. No home is needed.
     """
-    from evaluation.formats.values import counted
+    from evaluation.phrases import counted
     from evaluation.ratings import label_agreement, read_labels
     from evaluation.undefined import Undefined, with_reasons
 

@@ -14,7 +14,7 @@ from pawannot.cli.options import OUTPUT_FILE
 def command(path: Path) -> None:
     """Save the database and the media in one file. The server can keep running."""
     open_home()
-    from evaluation.formats.values import counted, listed
+    from evaluation.phrases import counted, listed
     from pawannot.backup.save import save_backup
     from pawannot.cli.progress_bar import progress_bar
 

@@ -18,20 +18,19 @@ def create(study: str | None, annotators: str, size: int | None) -> None:
     open_home()
     from pawannot.accounts.users import find_users
     from pawannot.annotation.batches import create_batch
-    from pawannot.annotation.clips import CLIP_JOB
     from pawannot.annotation.models import Study
+    from pawannot.jobs.models import JobKind
     from pawannot.jobs.queue import pending
     from pawannot.jobs.worker import work_until_done
     from pawannot.lookup import named
 
     members = find_users(comma_separated(annotators))
     batch = create_batch(study=named(Study.objects.all(), study), annotators=members, size=size, actor=None)
-    if clips := pending(CLIP_JOB, batch.id).count():
+    if clips := pending(JobKind.CLIP, batch.id).count():
         tell(f"Preparing {clips:,} clips. Labelling can start meanwhile.")
-    work_until_done(CLIP_JOB, batch.id)
+    work_until_done(JobKind.CLIP, batch.id)
     for panel in batch.panels.exclude(parked_because="").select_related("rollout__run", "rollout__scene"):
-        slot = f"{panel.rollout.run.name} {panel.rollout.scene.name} r{panel.rollout.repeat_index:03d}"
-        tell(f"Parked {slot}. {panel.parked_because}")
+        tell(f"Parked {panel.rollout}. {panel.parked_because}")
     if len(members) < batch.study.panel_size:
         tell(
             f"Warning: a panel needs {batch.study.panel_size} different annotators and this batch has "

@@ -37,9 +37,9 @@ def command(
     a video file. Run the command again to resume, or once a GPU to share the work.
     """
     from evaluation.formats.plans import read_plan
-    from evaluation.formats.values import counted
     from evaluation.generation.generate import generate, missing_lines
     from evaluation.generation.generator import load_generator
+    from evaluation.phrases import counted
 
     if not 1 <= settings["fps"] <= 240:
         raise Refusal("--fps must be from 1 to 240.")

@@ -97,7 +97,7 @@ def mixture(
 
 def save(output: Path, lines: "list[PlanLine]") -> None:
     from evaluation.formats.plans import write_plan
-    from evaluation.formats.values import counted
+    from evaluation.phrases import counted
 
     write_plan(output, lines)
     scenes, targets = len({line.scene_id for line in lines}), sum(line.target is not None for line in lines)

@@ -13,7 +13,7 @@ from pawannot.cli.options import EXISTING_FILE
 def command(path: Path) -> None:
     """Fill an empty home from a backup, on either database."""
     open_home()
-    from evaluation.formats.values import counted
+    from evaluation.phrases import counted
     from pawannot.backup.restore import restore_backup
     from pawannot.cli.progress_bar import progress_bar
 

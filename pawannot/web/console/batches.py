@@ -26,7 +26,7 @@ def new_batch(request: HttpRequest, pk: int) -> Context:
         "study": study,
         "unbatched": unbatched_panels(study).count(),
         "annotators": available_annotators(study),
-        "has_practice": study.known_clips.exists(),
+        "has_known_clips": study.known_clips.exists(),
     }
 
 

@@ -3,6 +3,7 @@
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
+from evaluation.run_names import condition_of, model_of
 from pawannot.annotation.clips import preparation_error
 from pawannot.catalog import grid
 from pawannot.catalog.models import Benchmark, Rollout, Run
@@ -62,8 +63,8 @@ def new_upload(request: HttpRequest, kind: str) -> Context:
     if earlier := chosen(request, "like", Upload.objects.all()):
         benchmark, options = earlier.benchmark, earlier.options
     elif extended := chosen(request, "run", Run.objects.all()):
-        model, _, condition = extended.name.partition("+")
-        benchmark, options = extended.benchmark, {"model": model, "condition": condition}
+        benchmark = extended.benchmark
+        options = {"model": model_of(extended.name), "condition": condition_of(extended.name)}
     if benchmark is None:
         # Everything else belongs to a benchmark, so that comes first.
         kind = Upload.Kind.BENCHMARK
