@@ -71,6 +71,7 @@ def write_sets(
     sets: Mapping[int, Sequence[Clip]],
     output: Path,
     local_file: Callable[[str], AbstractContextManager[Path]],
+    notice: str = "",
 ) -> None:
     """A folder of video and caption pairs for each set, and a `video,prompt` table beside it. All or none."""
     output = output.resolve()
@@ -94,6 +95,9 @@ def write_sets(
                     copy.with_suffix(".txt").write_text(clip.caption, encoding="utf-8")
                     texts = [clip.caption, clip.label, clip.run, clip.scene_id]
                     table.writerow([copy.name, *map(spreadsheet_safe, texts), clip.repeat_index])
+        if notice:
+            # With no suffix, as a trainer would take a .txt file for a caption.
+            (draft / "NOTICE").write_text(f"{notice}\n", encoding="utf-8")
         if output.exists():
             output.rmdir()
         draft.rename(output)

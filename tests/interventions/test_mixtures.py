@@ -1,4 +1,5 @@
 import csv
+import json
 from dataclasses import replace
 
 import pytest
@@ -32,6 +33,8 @@ def test_the_command_writes_only_decisive_clips_under_the_scenes_own_prompt(inst
         f"m,coin,{n},simulated-{seat},{a}" for n, panel in enumerate(panels) for seat, a in enumerate(panel)
     ]
     (tmp_path / "votes.csv").write_text("\n".join(["model,scene_id,repeat_index,annotator,answer", *votes]))
+    manifest = json.loads((package / "manifest.json").read_text())
+    (package / "manifest.json").write_text(json.dumps({**manifest, "notice": "Simulated."}))
     installation.run("import", "benchmark", package)
     installation.run("plan", "oracle", "--output", "plan.jsonl")
     installation.run("import", "videos", tmp_path / "videos", "--model", "m", "--plan", "plan.jsonl")
@@ -49,4 +52,5 @@ def test_the_command_writes_only_decisive_clips_under_the_scenes_own_prompt(inst
             video = sets / name / row["video"]
             assert video.read_bytes() == clips[int(row["repeat_index"])]
             assert video.with_suffix(".txt").read_text() == row["prompt"] == "A hand tosses a coin."
+    assert (sets / "NOTICE").read_text() == "Simulated.\n"
     assert "not empty" in installation.run(*command, "heads", "--shares", "100", status=1).stderr

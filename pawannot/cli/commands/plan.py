@@ -85,9 +85,10 @@ def mixture(
     from pawannot.lookup import named
     from pawannot.reports.decisive_clips import decisive_clips
 
-    clips = decisive_clips(named(Study.objects.all(), study), outcome, comma_separated(scenes))
+    labelled = named(Study.objects.all(), study)
+    clips = decisive_clips(labelled, outcome, comma_separated(scenes))
     sets = mix(clips, outcome, sorted({int(share) for share in listed}), size, seed)
-    write_sets(sets, output, media.local_file)
+    write_sets(sets, output, media.local_file, labelled.benchmark.notice)
     for share, chosen in sets.items():
         hits = sum(clip.label == outcome for clip in chosen)
         click.echo(
