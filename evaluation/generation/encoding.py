@@ -35,7 +35,7 @@ def write_frames(frames: Iterable[Any], path: Path, fps: float) -> None:
             if first_shape is None:
                 first_shape = pixels.shape
                 # x264 refuses odd sizes.
-                stream.width, stream.height = width + width % 2, height + height % 2
+                codec.width, codec.height = width + width % 2, height + height % 2
             if pixels.shape != first_shape:
                 raise NotAVideo(f"frames of two sizes, {first_shape} and {pixels.shape}")
             padded = np.pad(pixels, [(0, height % 2), (0, width % 2), (0, 0)], mode="edge")

@@ -63,7 +63,7 @@ def picture_stream(container: InputContainer) -> VideoStream:
     stream = streams[0]
     if stream.codec_context is None:
         raise Undecodable("its codec is not one that FFmpeg can decode")
-    check_size(stream.width, stream.height)
+    check_size(stream.codec_context.width, stream.codec_context.height)
     stream.codec_context.options = dict(DECODER_OPTIONS)
     return stream
 

@@ -37,7 +37,8 @@ def write_clip(path, colour=(200, 60, 40), frames=6, fps=24):
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", rate=fps, options={"preset": "ultrafast"})
-        stream.width, stream.height, stream.pix_fmt = 96, 64, "yuv420p"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = 96, 64, "yuv420p"
         for n in range(frames):
             picture = np.full((64, 96, 3), colour, np.uint8)
             picture[:8, : 96 * (n + 1) // frames] = 255

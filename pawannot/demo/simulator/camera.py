@@ -95,7 +95,8 @@ def film(take: Take) -> bytes:
     shown: list[Pose] = []
     with av.open(file, "w", "mp4") as container:
         stream = container.add_stream("libx264", FPS, X264)
-        stream.width, stream.height, stream.thread_count = WIDTH, HEIGHT, 1
+        codec = stream.codec_context
+        codec.width, codec.height, codec.thread_count = WIDTH, HEIGHT, 1
         for poses in choreograph(take):
             if poses != shown:
                 box = bounds(take.scene_id, shown + poses)
