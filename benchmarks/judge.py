@@ -4,56 +4,25 @@ Our time for the whole is that of the `evaluate` command, from Python's start to
 does one video after another, so its time a video is taken from one pass over the clips, without its start.
 """
 
-import itertools
 import json
 import math
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from benchmarks.comparison import Comparison
-from benchmarks.synthetic import ROLLOUTS, SCENES, SHARED
+from benchmarks.real_clips import real_clips, write_run
+from benchmarks.synthetic import ROLLOUTS, SCENES
+from benchmarks.tools.endpoint import slow_endpoint
 from benchmarks.tools.pawannot import Finished, Pawannot
 from benchmarks.tools.server import installed
-from evaluation.formats.rollouts import VIDEO_SUFFIXES, rollout_path
-from evaluation.paweval.audit import BLOCKS
 from evaluation.video.sampling import sample_frames
 
 OPENCV = "opencv-python-headless==4.14.0.94"
 BASELINE = "OpenCV, a seek per frame"
-REPLY_SECONDS = 0.5
 ROUNDS = 3
-# Serves as both the readout and the audit.
-ANSWER = {"outcome_label": "left", "status": "TRUSTED", **{block: {"status": "PASS"} for block in BLOCKS}}
-
-
-class SlowEndpoint(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def do_POST(self) -> None:
-        self.rfile.read(int(self.headers["Content-Length"]))
-        time.sleep(REPLY_SECONDS)
-        body = json.dumps({"choices": [{"message": {"content": json.dumps(ANSWER)}}]}).encode()
-        self.send_response_only(200)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-
-@contextmanager
-def slow_endpoint() -> Iterator[str]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), SlowEndpoint) as server:
-        server.socket.listen(128)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/v1"
-        server.shutdown()
 
 
 def baseline(workspace: Path, url: str, clips: list[Path]) -> list[float]:
@@ -78,25 +47,6 @@ def compare_sampling(workspace: Path, clips: list[Path]) -> Comparison:
     return Comparison("Sample a clip's frames", "ms CPU", min(ours) * each, BASELINE, min(theirs) * each, 6)
 
 
-def write_run(folder: Path, clips: list[Path], scenes: int) -> None:
-    """A package, and rollouts that link to the clips in turn. Each is decoded and judged on its own."""
-    (folder / "source.jpg").write_bytes(sample_frames(clips[0])[0].jpeg)
-    manifest = {"schema_version": "pawbench.benchmark_inputs/v1", "scene_table": "scenes.jsonl"}
-    (folder / "manifest.json").write_text(json.dumps(manifest))
-    scene = {
-        "split": "coverage",
-        "action": "Drop it.",
-        "source_image_path": "source.jpg",
-        "outcome_labels": ["left", "right"],
-    }
-    ids = [f"scene-{number}" for number in range(scenes)]
-    (folder / "scenes.jsonl").write_text("\n".join(json.dumps({"scene_id": name, **scene}) for name in ids))
-    for slot, clip in zip(itertools.product(ids, range(ROLLOUTS)), itertools.cycle(clips)):
-        link = rollout_path(folder / "videos", *slot).with_suffix(clip.suffix)
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.symlink_to(clip)
-
-
 def evaluate(workspace: Path, url: str, clips: list[Path], scenes: int) -> Finished:
     print(f"pawannot: judging {scenes * ROLLOUTS:,} videos", file=sys.stderr)
     with tempfile.TemporaryDirectory(dir=workspace) as name:
@@ -111,7 +61,7 @@ def evaluate(workspace: Path, url: str, clips: list[Path], scenes: int) -> Finis
 
 
 def measure(workspace: Path, scale: float = 1) -> list[Comparison]:
-    clips = sorted(path for path in (SHARED / "data" / "clips").iterdir() if path.suffix in VIDEO_SUFFIXES)
+    clips = real_clips()
     sampling = compare_sampling(workspace, clips)
     scenes = math.ceil(SCENES * scale)
     with slow_endpoint() as url:

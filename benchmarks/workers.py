@@ -8,10 +8,11 @@ from pathlib import Path
 import click
 import psycopg
 
-from benchmarks.judge import slow_endpoint, write_run
-from benchmarks.scale import empty_installation
+from benchmarks.real_clips import write_run
 from benchmarks.synthetic import ROLLOUTS, SHARED
 from benchmarks.table import hardware
+from benchmarks.tools.endpoint import slow_endpoint
+from benchmarks.tools.installations import empty_installation
 from benchmarks.tools.pawannot import MANAGE
 from benchmarks.workspace import workspace_option
 

@@ -26,13 +26,15 @@ class Client:
         headers = dict(self.headers)
         content = None
         if form is not None:
-            content, headers["Content-Type"] = urlencode(form), "application/x-www-form-urlencoded"
+            content, headers["Content-Type"] = urlencode(form).encode(), "application/x-www-form-urlencoded"
+        elif isinstance(body, bytes):
+            content, headers["Content-Type"] = body, "application/octet-stream"
         elif body is not None:
-            content, headers["Content-Type"] = json.dumps(body), "application/json"
+            content, headers["Content-Type"] = json.dumps(body).encode(), "application/json"
         if self.cookies:
             headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
         self.drop_if_closed()
-        self.connection.request(method, path, content and content.encode(), headers)
+        self.connection.request(method, path, content, headers)
         response = self.connection.getresponse()
         reply = response.read()
         for line in response.headers.get_all("Set-Cookie", []):
