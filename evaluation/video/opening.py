@@ -25,7 +25,7 @@ LENIENT_TAGS: dict[str, Any] = (
 
 
 @contextmanager
-def open_video(path: Path, *, packets_only: bool = False) -> Iterator[tuple[InputContainer, VideoStream]]:
+def open_video(path: Path, *, quickly: bool = False) -> Iterator[tuple[InputContainer, VideoStream]]:
     """Open a video and its picture stream. FFmpeg's errors, also those in the block, become `Undecodable`."""
     try:
         file = path.open("rb")
@@ -37,8 +37,8 @@ def open_video(path: Path, *, packets_only: bool = False) -> Iterator[tuple[Inpu
         if is_truncated(file):
             raise Undecodable("it is cut short, as by an unfinished download or copy")
         file.seek(0)
-        # To open a file FFmpeg decodes a frame, which is a waste where only its packets are wanted.
-        probing = {"skip_frame": "all"} if packets_only else {}
+        # To open a file FFmpeg decodes a frame or more. Packets and the first frame can be had without.
+        probing = {"skip_frame": "all"} if quickly else {}
         try:
             container = av.open(
                 file,

@@ -8,6 +8,7 @@ from pathlib import Path
 import av
 import ffmpeg
 import imageio_ffmpeg
+from av import VideoFrame
 from av.bitstream import BitStreamFilterContext
 from av.video.reformatter import ColorRange
 
@@ -27,22 +28,21 @@ SEI, UNSPECIFIED, BT709, BT601, SRGB = 6, 2, 1, 6, 13
 
 def write_playback(original: Path, copy: Path) -> list[float]:
     """Write the copy, and return the second at which it presents each frame. Run it through `isolation`."""
-    if fits_browsers(original):
-        remux(original, copy)
+    if fits_browsers(original, first := first_frame(original)):
+        remux(original, first, copy)
     else:
         with tempfile.TemporaryDirectory(dir=copy.parent) as folder:
             encoded = Path(folder, "encoded.mp4")
             transcode(original, encoded)
-            remux(encoded, copy)
+            remux(encoded, first_frame(encoded), copy)
     timeline = timeline_of(copy)
     return [round(float(stamp * timeline.tick), 5) for stamp in timeline.stamps]
 
 
-def fits_browsers(path: Path) -> bool:
+def fits_browsers(path: Path, first: VideoFrame) -> bool:
     """Whether the stream can be copied as it is, which is far quicker and loses nothing."""
-    first = first_frame(path)
     timeline = timeline_of(path)
-    with open_video(path) as (container, stream):
+    with open_video(path, quickly=True) as (container, stream):
         return (
             stream.codec_context.name == "h264"
             and stream.profile in BROWSER_PROFILES
@@ -104,9 +104,8 @@ def transcode(original: Path, encoded: Path) -> None:
         raise Undecodable("FFmpeg could not convert it for browsers")
 
 
-def remux(source: Path, copy: Path) -> None:
+def remux(source: Path, first: VideoFrame, copy: Path) -> None:
     """Copy the picture stream alone, starting at zero, with its index first and its SEI messages gone."""
-    first = first_frame(source)
     start = first.pts or 0
     # Where tags are missing, browsers guess by the picture's size. These make them show what FFmpeg
     # decodes, which is what the judge sees.
@@ -118,6 +117,7 @@ def remux(source: Path, copy: Path) -> None:
         f":colour_primaries={primaries}:transfer_characteristics={transfer}:video_full_range_flag=0"
     )
     options = {"movflags": "+faststart", "fflags": "+bitexact"}
+    # Not quickly: Matroska stores no decoding times, and FFmpeg works them out from its trial frames.
     with open_video(source) as (container, stream), av.open(copy, "w", "mp4", options) as output:
         copied = output.add_stream_from_template(stream, opaque=True)
         cleaner = BitStreamFilterContext(filters, stream, copied)

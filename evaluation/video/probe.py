@@ -17,7 +17,7 @@ def probe(path: Path) -> Timeline:
 
 
 def first_frame(path: Path) -> VideoFrame:
-    with open_video(path) as (container, stream):
+    with open_video(path, quickly=True) as (container, stream):
         stream.codec_context.thread_count = 1
         frame = next(container.decode(stream), None)
     if frame is None:

@@ -43,7 +43,7 @@ class Timeline:
 
 
 def timeline_of(path: Path) -> Timeline:
-    with open_video(path, packets_only=True) as (container, stream):
+    with open_video(path, quickly=True) as (container, stream):
         return read_timeline(container, stream)
 
 

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import QuerySet
 
-from evaluation.video import Undecodable
+from evaluation.video.isolation import WORKERS
 from pawannot.accounts import audit
 from pawannot.accounts.models import User
 from pawannot.annotation.models import Batch, Panel, Task
 from pawannot.annotation.seats import lock_study, park, queue_free_seats
 from pawannot.catalog.models import Video
-from pawannot.catalog.playback import ensure_playback
+from pawannot.catalog.playback import prepare_videos
 from pawannot.jobs.models import JobKind
 from pawannot.jobs.queue import Shift, enqueue
 
-VIDEOS_PER_CLAIM = 8
+# Enough to keep the decoders busy, and few enough that labelling starts soon.
+VIDEOS_PER_CLAIM = 8 * WORKERS
 
 
 def request_clips(batch_id: int, panels: QuerySet[Panel]) -> None:
@@ -28,7 +29,7 @@ def request_clips(batch_id: int, panels: QuerySet[Panel]) -> None:
 def prepare_clips(shift: Shift) -> None:
     batch = Batch.objects.get(id=shift.group)
     while video_ids := shift.claim(VIDEOS_PER_CLAIM):
-        errors = {video.id: preparation_error(video) for video in Video.objects.filter(id__in=video_ids)}
+        errors = prepare_videos(Video.objects.filter(id__in=video_ids))
         with transaction.atomic():
             lock_study(batch.study_id)
             finished = [video_id for video_id in video_ids if shift.finish(video_id)]
@@ -36,19 +37,11 @@ def prepare_clips(shift: Shift) -> None:
             panels = Panel.objects.filter(rollout__video__in=finished)
             ready = []
             for panel_id, batch_id, video_id in panels.values_list("id", "batch_id", "rollout__video_id"):
-                if batch_id == batch.id and errors[video_id]:
+                if batch_id == batch.id and video_id in errors:
                     park(batch.study_id, panel_id, f"The clip could not be prepared: {errors[video_id]}")
                 elif batch_id == batch.id:
                     ready.append(panel_id)
             queue_free_seats(batch.id, ready)
-
-
-def preparation_error(video: Video) -> str:
-    try:
-        ensure_playback(video)
-    except (Undecodable, OSError) as error:
-        return str(error) or type(error).__name__
-    return ""
 
 
 @transaction.atomic

@@ -6,10 +6,10 @@ from django.db.models import F
 from evaluation.problems import Conflict, Refusal
 from pawannot.accounts import audit
 from pawannot.accounts.models import User
-from pawannot.annotation.clips import preparation_error
 from pawannot.annotation.models import Batch, KnownClip, Study
 from pawannot.annotation.seats import lock_study
 from pawannot.catalog.models import Rollout
+from pawannot.catalog.playback import preparation_error
 from pawannot.checks import check_answer
 
 

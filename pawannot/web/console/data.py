@@ -4,9 +4,9 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from evaluation.run_names import condition_of, model_of
-from pawannot.annotation.clips import preparation_error
 from pawannot.catalog import grid
 from pawannot.catalog.models import Benchmark, Rollout, Run
+from pawannot.catalog.playback import preparation_error
 from pawannot.uploads.models import Upload
 from pawannot.uploads.receiving import uploads_with_progress
 from pawannot.web.console.pages import Context, chosen, page, paged
