@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.db import connection
@@ -12,6 +12,8 @@ Item = TypeVar("Item")
 
 # SQLite limits the values in one statement.
 IDS_PER_QUERY = 5000
+# SQLite spends as long on starting a statement as on inserting a row.
+ROWS_PER_INSERT = 100
 # Below this many rows, autovacuum brings PostgreSQL's statistics up to date soon enough.
 ROWS_WORTH_ANALYSING = 10_000
 
@@ -34,22 +36,25 @@ def encoded(value: object, is_json: bool) -> object:
 
 def copy_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Insert values as the driver takes them. `rows` must not query the database while it is read."""
-    rows = iter(rows)
-    if (first := next(rows, None)) is None:
-        return
-    rows = chain([first], rows)
     quote = connection.ops.quote_name
     target = f"{quote(table)} ({', '.join(map(quote, columns))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
-        if connection.vendor != "postgresql":
-            statement = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
-            cursor.executemany(statement, rows)  # type: ignore[arg-type]
+        if connection.vendor == "sqlite":
+            insert_in_blocks(target, len(columns), iter(rows))
             return
         with cursor.copy(f"COPY {target} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
         if cursor.rowcount > ROWS_WORTH_ANALYSING:
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {quote(table)}")
+
+
+def insert_in_blocks(target: str, width: int, rows: Iterator[Sequence[Any]]) -> None:
+    """Straight to the driver: Django's `executemany` keeps every row in memory until the last is written."""
+    one_row = f"({', '.join('?' * width)})"
+    while block := list(islice(rows, ROWS_PER_INSERT)):
+        statement = f"INSERT INTO {target} VALUES {', '.join([one_row] * len(block))}"
+        connection.connection.execute(statement, list(chain.from_iterable(block)))
 
 
 def update_rows(model: type[Model], fields: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:

@@ -11,7 +11,7 @@ from typing import IO, Any
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Model
+from django.db.models import DateTimeField, Field, Model
 
 from evaluation.limits import LONGEST_BACKUP_LINE
 from pawannot.backup.archive import Damaged, TableContents
@@ -42,8 +42,7 @@ def dump_table(model: type[Model], file: IO[bytes]) -> TableContents:
     contents = TableContents(columns=columns_of(model), rows=0)
     quote = connection.ops.quote_name
     table = quote(model._meta.db_table)
-    # With the table's name, or SQLite would take a column that it lacks for a string.
-    columns = ", ".join(f"{table}.{quote(column)}" for column in contents.columns)
+    columns = ", ".join(selected(table, field) for field in model._meta.local_concrete_fields)
     # A backup holds no uploads, and so none of their jobs.
     where = f"WHERE kind <> '{JobKind.UPLOAD}'" if model is Job else ""
     with connection.chunked_cursor() as cursor:
@@ -52,6 +51,14 @@ def dump_table(model: type[Model], file: IO[bytes]) -> TableContents:
             file.writelines(lines_of(rows))
             contents.rows += len(rows)
     return contents
+
+
+def selected(table: str, field: "Field[Any, Any]") -> str:
+    # With the table's name, or SQLite would take a column that it lacks for a string.
+    column = f"{table}.{connection.ops.quote_name(str(field.column))}"
+    # SQLite holds times as the very text that is wanted, which the driver would parse for nothing.
+    is_text = connection.vendor == "sqlite" and isinstance(field, DateTimeField)
+    return f"CAST({column} AS TEXT)" if is_text else column
 
 
 def lines_of(rows: list[Any]) -> list[bytes]:
