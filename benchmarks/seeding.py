@@ -76,10 +76,13 @@ def nearly_finish(open_panels: int) -> None:
         seats.update(annotator=member.annotator_id, place=None, answer=answer)
     for member in members:
         tasks = [
-            (uuid4().hex, member.id, rollout, panel, labels[0], now) for panel, rollout, labels in panels
+            (uuid4().hex, member.id, rollout, panel, labels[0], now, 3000 + panel % 4000)
+            for panel, rollout, labels in panels
         ]
         insert_rows(
-            Task, ["public_id", "member_id", "rollout_id", "panel_id", "answer", "answered_at"], tasks
+            Task,
+            ["public_id", "member_id", "rollout_id", "panel_id", "answer", "answered_at", "milliseconds"],
+            tasks,
         )
         Member.objects.filter(id=member.id).update(answered=F("answered") + len(panels))
 

@@ -26,6 +26,7 @@ from pawannot.reports.tables import ROLLOUT_FIELDS, rollout_table, text_column
 
 MOST_STUDIES_KEPT = 4
 MOST_PANELS_REREAD = 5000
+ROWS_PER_FETCH = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class Reading:
     held: set[int]
     # Every panel: its `id`, and its rollout's id and key.
     videos: pd.DataFrame
-    # Every answered seat: `panel_id` and `answer`.
+    # Every answered seat: `panel_id`, `annotator_id` and `answer`.
     seats: pd.DataFrame
 
     @cached_property
@@ -89,10 +90,19 @@ def _held_panels(study: Study) -> set[int]:
     return set(held.values_list("panel_id", flat=True)) - {None}
 
 
-def _seat_table(seats: QuerySet[Seat]) -> pd.DataFrame:
-    rows = list(seats.exclude(answer="").values_list("panel_id", "answer"))
-    panel_ids = np.array([panel_id for panel_id, _ in rows], np.int64)
-    return pd.DataFrame({"panel_id": panel_ids, "answer": text_column([answer for _, answer in rows])})
+def answer_table(rows: QuerySet[Seat] | QuerySet[Vote]) -> pd.DataFrame:
+    """The `panel_id`, `annotator_id` and `answer` of those that have an answer."""
+    columns = np.dtype([("panel_id", np.int64), ("annotator_id", np.int64), ("answer", object)])
+    found = rows.exclude(answer="").values_list(*columns.names or ()).iterator(ROWS_PER_FETCH)
+    table = pd.DataFrame(np.fromiter(found, columns))
+    return table.assign(answer=text_column(table["answer"]))
+
+
+def stacked(*tables: pd.DataFrame) -> pd.DataFrame:
+    """Plain `concat` would turn the answers' categories into text."""
+    answers = pd.api.types.union_categoricals([table["answer"] for table in tables])
+    numbers = pd.concat([table.drop(columns="answer") for table in tables], ignore_index=True)
+    return numbers.assign(answer=answers)
 
 
 def _read_all(study: Study, stamp: tuple[object, ...]) -> Reading:
@@ -101,7 +111,7 @@ def _read_all(study: Study, stamp: tuple[object, ...]) -> Reading:
     held = _held_panels(study)
     videos = rollout_table(study.benchmark, study.panels.values_list(*ROLLOUT_FIELDS, "id"), ["id"])
     return Reading(
-        study, stamp, last_vote_id, held, videos, _seat_table(Seat.objects.filter(panel__study=study))
+        study, stamp, last_vote_id, held, videos, answer_table(Seat.objects.filter(panel__study=study))
     )
 
 
@@ -115,10 +125,8 @@ def _catch_up(kept: Reading) -> Reading | None:
     if not (changed := {*votes.values(), *kept.held}):
         return kept
     held = _held_panels(kept.study)
-    fresh = _seat_table(Seat.objects.filter(panel_id__in=changed))
+    fresh = answer_table(Seat.objects.filter(panel_id__in=changed))
     same = kept.seats[~kept.seats["panel_id"].isin(changed)]
-    answers = pd.api.types.union_categoricals([same["answer"], fresh["answer"]])
-    seats = pd.DataFrame(
-        {"panel_id": np.concatenate([same["panel_id"], fresh["panel_id"]]), "answer": answers}
+    return replace(
+        kept, last_vote_id=max(votes, default=kept.last_vote_id), held=held, seats=stacked(same, fresh)
     )
-    return replace(kept, last_vote_id=max(votes, default=kept.last_vote_id), held=held, seats=seats)

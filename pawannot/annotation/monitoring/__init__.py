@@ -1,1 +1,1 @@
-"""What admins watch: progress, pace, hold-ups and quality. Nothing here writes."""
+"""What admins watch: progress, pace and hold-ups. Nothing here writes."""

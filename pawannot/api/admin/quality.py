@@ -9,11 +9,11 @@ from rest_framework.views import APIView
 from pawannot.accounts.models import Role, User
 from pawannot.annotation import exclusions, known_clips
 from pawannot.annotation.models import KnownClip, Study
-from pawannot.annotation.monitoring import quality
 from pawannot.api.access import caller
 from pawannot.api.admin.shapes import Shape, by_id, reply
 from pawannot.api.bodies import parsed, schema_of
 from pawannot.catalog.models import Rollout
+from pawannot.reports.annotators import AnnotatorQuality, annotator_quality
 
 
 class KnownAnswer(Shape):
@@ -68,10 +68,10 @@ class OneKnownClip(APIView):
 
 
 class Annotators(APIView):
-    @extend_schema(responses={200: schema_of(list[quality.AnnotatorQuality])})
+    @extend_schema(responses={200: schema_of(list[AnnotatorQuality])})
     def get(self, request: Request, pk: int) -> Response:
         """Each annotator's gold clips, agreement with the rest (in percent) and time per clip."""
-        return reply(quality.annotator_quality(Study.objects.get(pk=pk)))
+        return reply(annotator_quality(Study.objects.get(pk=pk)))
 
 
 class OneExclusion(APIView):

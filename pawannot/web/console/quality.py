@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 from pawannot.annotation.candidates import candidate_clips
 from pawannot.annotation.models import KnownClip, Task
-from pawannot.annotation.monitoring.quality import annotator_quality
+from pawannot.reports.annotators import annotator_quality
 from pawannot.web.console.data import player
 from pawannot.web.console.pages import Context, chosen, page, paged
 from pawannot.web.console.studies import study_by_id

@@ -1,16 +1,15 @@
 """How well each annotator of a study does: on gold clips, against the others, and for time."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
 
 from evaluation.answers import NO_OUTCOME
+from evaluation.coding import NO_OUTCOME_CODE
 from pawannot.accounts.models import User
-from pawannot.annotation.models import KnownClip, Member, Seat, Study, Task, Vote
-
-VOTE_COLUMNS = ["panel", "annotator", "answer"]
+from pawannot.annotation.models import KnownClip, Member, Study, Task, Vote
+from pawannot.reports.counted_votes import answer_table, read_study, stacked
 
 
 @dataclass(frozen=True)
@@ -78,18 +77,13 @@ def median_seconds(study: Study, annotator_of: dict[int, int]) -> dict[int, floa
 
 def votes_and_agreement(study: Study, excluded: list[int]) -> tuple[dict[int, int], dict[int, float]]:
     """By annotator. The excluded are compared with the counted votes, and are no part of anyone's rest."""
-    counted = vote_table(Seat.objects.filter(panel__study=study, answer__gt="").values_list(*VOTE_COLUMNS))
-    on_record = Vote.objects.filter(panel__study=study, annotator__in=excluded).order_by("id")
-    latest = vote_table(on_record.values_list(*VOTE_COLUMNS)).drop_duplicates(VOTE_COLUMNS[:2], keep="last")
-    votes = pd.concat([counted.assign(counts=1), latest.assign(counts=0)], ignore_index=True)
-    votes["answer"] = votes["answer"].mask(votes["answer"].isin(NO_OUTCOME), NO_OUTCOME[0])
-    votes["others"] = votes.groupby("panel")["counts"].transform("sum") - votes["counts"]
-    votes["alike"] = votes.groupby(["panel", "answer"])["counts"].transform("sum") - votes["counts"]
-    by_annotator = votes.groupby("annotator")
+    on_record = answer_table(Vote.objects.filter(panel__study=study, annotator__in=excluded).order_by("id"))
+    latest = on_record.drop_duplicates(["panel_id", "annotator_id"], keep="last")
+    votes = stacked(read_study(study).seats.assign(counts=1), latest.assign(counts=0))
+    answers = votes["answer"].cat.codes.mask(votes["answer"].isin(NO_OUTCOME), NO_OUTCOME_CODE)
+    votes["others"] = votes.groupby("panel_id")["counts"].transform("sum") - votes["counts"]
+    votes["alike"] = votes.groupby([votes["panel_id"], answers])["counts"].transform("sum") - votes["counts"]
+    by_annotator = votes.groupby("annotator_id")
     pairs = by_annotator[["alike", "others"]].sum()
     agreement = (100 * pairs["alike"] / pairs["others"]).dropna()
     return by_annotator.size().to_dict(), agreement.to_dict()  # type: ignore[return-value]
-
-
-def vote_table(rows: Iterable[tuple[int, int | None, str]]) -> pd.DataFrame:
-    return pd.DataFrame(list(rows), columns=VOTE_COLUMNS).astype({"panel": int, "annotator": int})
