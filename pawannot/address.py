@@ -3,6 +3,7 @@
 from django.conf import settings
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def remember_address(address: str) -> None:

@@ -11,10 +11,9 @@ from granian.log import LogLevels
 from granian.server import Server
 
 from evaluation.problems import Refusal
-from pawannot.address import remember_address
+from pawannot.address import LOOPBACK, remember_address
 from pawannot.wsgi import load_application
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # Each thread keeps a database connection, and PostgreSQL allows a hundred by default.
 THREADS_PER_PROCESS = 8
 

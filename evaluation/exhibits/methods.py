@@ -12,8 +12,13 @@ from evaluation.undefined import Undefined
 from evaluation.wording import decimals
 
 
-def methods_paragraph(report: Report, origin: Origin, judge: str = "", sample: str = "") -> str:
-    """`judge` says what made the verdicts and `sample` how the study's videos were chosen, as phrases."""
+def methods_paragraph(
+    report: Report, origin: Origin, judge: str = "", sample: str = "", screening: str = ""
+) -> str:
+    """`judge` says what made the verdicts and `sample` how the study's videos were chosen, as phrases.
+
+    `screening` is whole sentences on practice, gold and exclusions.
+    """
     benchmark = report.benchmark
     tracks = [scene.track for scene in benchmark.scenes.values()]
     sentences = [
@@ -25,7 +30,7 @@ def methods_paragraph(report: Report, origin: Origin, judge: str = "", sample: s
     if report.has_judge:
         sentences += _scoring(report, judge or str(origin.judge))
     if report.agreement and report.alpha:
-        sentences += _labelling(report.agreement, report.alpha, sample)
+        sentences += _labelling(report.agreement, report.alpha, sample, screening)
     sentences.append(f"Numbers are from pawannot {origin.version}, with seed {report.seed}.")
     return " ".join(filter(None, sentences))
 
@@ -45,13 +50,14 @@ def _scoring(report: Report, judge: str) -> list[str]:
     ]
 
 
-def _labelling(agreement: Agreement, alpha: Alpha, sample: str) -> list[str]:
+def _labelling(agreement: Agreement, alpha: Alpha, sample: str, screening: str) -> list[str]:
     panels, rule, clear = agreement.panels, agreement.panels.rule, agreement.clear
     videos = counted(len(panels.rollouts), "video") + (f" ({sample})" if sample else "")
     votes, pending = counted(int(panels.counts.sum()), "vote"), agreement.excluded["pending"]
     unfinished = f", with {counted(pending, 'panel')} not yet complete" if pending else ""
     sentences = [
         f"The study holds {videos}, each to be labelled by {counted(rule.panel_size, 'annotator')}.",
+        screening,
         f"We count {votes}{unfinished}.",
         "A panel's top answer is its decisive label if it is an outcome, is not tied and has at least "
         f"{counted(rule.min_votes, 'vote')}.",

@@ -15,9 +15,9 @@ def summary_lines(report: Report) -> Iterator[str]:
         yield report.benchmark.notice
     if not report.has_judge:
         yield "No scores: no judge has a verdict on this benchmark yet."
+    width = max(*map(len, Track), *(len(score.run) + 2 for score in report.scores if score.ranked))
     for track in Track:
         if scores := report.leaderboard(track):
-            width = max(len(track), *(len(score.run) + 2 for score in scores))
             yield f"{track.capitalize():<{width}} {METRIC_NAMES[track]:>9} {'SPR':>6}"
             for score in scores:
                 numbers = f"{decimals(score.average):>9} {decimals(score.spr):>6}"

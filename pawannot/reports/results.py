@@ -1,5 +1,6 @@
 """A report on what the database holds. Each part is read when it is first needed."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -13,10 +14,11 @@ from evaluation.exhibits.figure import Drawing
 from evaluation.exhibits.methods import methods_paragraph
 from evaluation.exhibits.origin import Origin
 from evaluation.exhibits.table import Table
+from evaluation.phrases import counted
 from evaluation.report import Report
 from evaluation.rule import Rule
 from pawannot import __version__
-from pawannot.annotation.models import Study
+from pawannot.annotation.models import KnownClip, Study
 from pawannot.judging.models import Judge
 from pawannot.reports.choices import Choice, judges_of
 from pawannot.reports.counted_votes import Reading, read_study
@@ -25,7 +27,7 @@ from pawannot.reports.tables import declared_runs, verdict_table
 
 SAMPLES: dict[str, str] = {
     Study.Sampling.ALL: "all videos of its runs",
-    Study.Sampling.PER_SCENE: "{size} a scene, drawn at random and balanced over runs with seed {seed}",
+    Study.Sampling.PER_SCENE: "up to {size} a scene, drawn at random and balanced over runs with seed {seed}",
     Study.Sampling.CELLS: "{size} whole cells, drawn at random with seed {seed}",
     Study.Sampling.IMPORTED: "those of an imported table of votes",
 }
@@ -81,7 +83,11 @@ class Results:
     def methods(self) -> str:
         study, judge = self.choice.study, self.choice.judge
         sample = SAMPLES[study.sampling].format(size=study.sample_size, seed=study.seed) if study else ""
-        return methods_paragraph(self.report, self.origin, describe_judge(judge) if judge else "", sample)
+        judged_by, screening = (
+            describe_judge(judge) if judge else "",
+            describe_screening(study) if study else "",
+        )
+        return methods_paragraph(self.report, self.origin, judged_by, sample, screening)
 
     @cached_property
     def interventions(self) -> ShownInterventions:
@@ -110,3 +116,19 @@ def describe_judge(judge: Judge) -> str:
         f"PAWEval with {judge.model} (prompts {judge.prompt_hash[:12]}), from the source image and two "
         "frames a second, blind to the run, its prompt and the reference"
     )
+
+
+def describe_screening(study: Study) -> str:
+    """Whatever kept people or videos out of the panels, which a paper has to say."""
+    kinds = Counter(study.known_clips.values_list("kind", flat=True))
+    sentences = []
+    if practice := kinds[KnownClip.Kind.PRACTICE]:
+        clips = counted(practice, "practice clip")
+        sentences.append(f"Annotators had two tries to answer {study.pass_mark}% of {clips} correctly.")
+    if gold := kinds[KnownClip.Kind.GOLD]:
+        sentences.append(f"We set aside {counted(gold, 'gold clip')}, to check annotators unannounced.")
+    if kinds:
+        sentences.append("Such clips are in no panel.")
+    if excluded := study.exclusions.count():
+        sentences.append(f"We excluded {counted(excluded, 'annotator')}, whose votes are not counted.")
+    return " ".join(sentences)

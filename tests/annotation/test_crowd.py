@@ -2,6 +2,8 @@ import pytest
 
 from evaluation.problems import Conflict, Refusal
 from pawannot.annotation import crowd
+from pawannot.annotation.batches import change_members
+from tests.support.factories import make_user
 from tests.support.labelling import Labeller, make_study, open_batch
 
 pytestmark = pytest.mark.django_db
@@ -21,6 +23,13 @@ def test_the_quota_ends_on_the_completion_code(batch):
     assert "C1A2B3" not in str(reply)
     worker.label_everything()
     assert worker.ask() == {"state": "done", "tasks": [], "reason": "quota", "completion_code": "C1A2B3"}
+
+
+def test_an_invited_member_is_not_given_the_completion_code(batch):
+    invited = make_user("invited")
+    change_members(batch=batch, add=[invited], actor=None)
+    Labeller(invited).label_everything()
+    assert Labeller(invited).ask() == {"state": "done", "tasks": [], "reason": "quota", "completion_code": ""}
 
 
 def test_an_id_opens_no_account(batch):

@@ -2,10 +2,13 @@ import pytest
 
 from evaluation.problems import Conflict
 from pawannot.annotation.candidates import candidate_clips
+from pawannot.annotation.exclusions import exclude
 from pawannot.annotation.known_clips import add_known_clip, remove_known_clip
 from pawannot.annotation.models import Seat, Vote
 from pawannot.annotation.studies import set_quality
 from pawannot.catalog.models import Rollout
+from pawannot.reports.choices import choose
+from pawannot.reports.results import Results
 from tests.support.factories import make_user
 from tests.support.labelling import Labeller, make_study, open_batch
 
@@ -35,6 +38,18 @@ def test_practice_gives_feedback_and_a_second_try():
     ]
     practise(labeller, "tails", "tails")
     assert [task["practice"] for task in labeller.label_everything()] == [False] * 6
+
+
+@pytest.mark.parametrize(
+    ("kind", "sentence"), [("practice", "80% of 2 practice clips"), ("gold", "set aside 2 gold clips")]
+)
+def test_the_methods_say_how_annotators_were_screened(kind, sentence):
+    study, labeller = with_known_clips(kind, 2)
+    assert "excluded" not in Results(choose()).methods
+    exclude(study=study, annotator=labeller.user, actor=None)
+    methods = Results(choose()).methods
+    assert sentence in methods
+    assert "We excluded 1 annotator, whose votes are not counted." in methods
 
 
 def test_failing_twice_ends_the_work_and_feedback_cannot_be_copied():

@@ -78,3 +78,11 @@ def test_reset_links_tokens_and_deactivation_are_logged(admin):
     log = admin.get("audit/")["results"]
     assert (len(log), log[0]["actor"], log[0]["summary"]) == (5, "admin", "Deactivated tester-01")
     assert admin.get("audit/?q=token")["count"] == 2
+
+
+@pytest.mark.parametrize(("public_url", "warned"), [("", True), ("http://labels.example", False)])
+def test_links_that_nobody_else_can_open_come_with_a_warning(client, db, settings, public_url, warned):
+    settings.PUBLIC_URL = public_url
+    client.force_login(make_user("boss", "admin"), "django.contrib.auth.backends.ModelBackend")
+    page = client.get("/console/people/", headers={"Host": "127.0.0.1:8000"})
+    assert ("on this computer only" in page.text) == warned

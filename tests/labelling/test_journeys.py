@@ -138,6 +138,16 @@ def test_a_clip_that_will_not_play_is_reported_and_gets_no_vote(
     assert Seat.objects.get().annotator is None
 
 
+def test_a_newcomer_with_no_batch_is_not_told_that_they_are_finished(annotator, study_of, page_for):
+    desk = Desk(page_for(annotator))
+    desk.page.goto("/label/")
+    desk.expect_heading("No clips for you yet")
+    assert_accessible(desk.page)
+    open_batch(study_of(rollouts=1), [annotator])
+    desk.begin().answer("1")
+    desk.expect_heading("Nothing left to label")
+
+
 def test_waiting_is_not_finished_and_carries_on_by_itself(annotator, study_of, page_for):
     colleague = make_user("tester-02")
     open_batch(study_of(rollouts=1), [annotator, colleague])

@@ -95,7 +95,7 @@ def test_votes_wait_for_their_own_annotator_to_sign_in_again(annotator, study_of
     page.get_by_role("link", name="Sign in again").click()
 
     sign_in(page, make_user("tester-02"))
-    desk.expect_heading("Nothing left to label")
+    desk.expect_heading("No clips for you yet")
     desk.expect_saving("All saved")
     assert votes() == []
     page.get_by_role("button", name="Sign out").click()
@@ -111,7 +111,7 @@ def test_an_open_page_never_acts_as_whoever_signs_in_next(study_of, desk_for):
     other_tab = desk.page.context.new_page()
     other_tab.goto("/login/")
     sign_in(other_tab, make_user("tester-02"))
-    Desk(other_tab).expect_heading("Nothing left to label")
+    Desk(other_tab).expect_heading("No clips for you yet")
     desk.press("1")
     expect(desk.page.get_by_text("You are signed out.")).to_be_visible()
     desk.expect_saving("1 not sent")

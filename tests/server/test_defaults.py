@@ -83,6 +83,12 @@ def test_a_mistyped_setting_is_named(installation, variable, value):
     assert variable in installation.run("user", "list", status=1).stderr
 
 
+@pytest.mark.parametrize("group", ["", "import", "export", "plan", "user"])
+def test_help_cuts_no_summary_short(installation, group):
+    listed = installation.run(*group.split(), "--help").stdout.partition("Commands:")[2]
+    assert listed and "..." not in listed
+
+
 def test_help_makes_no_home(installation):
     assert "import" in installation.run("--help").stdout
     assert not installation.home.exists()

@@ -17,6 +17,7 @@ class Membership:
     state: str
     queue_end: int
     quota: int | None
+    # Empty for an invited member: it is what the crowd platform pays for.
     completion_code: str
     study_id: int
     panel_size: int
@@ -41,7 +42,8 @@ def memberships(annotator: User) -> list[Membership]:
     rows = sql.select(
         """
         SELECT member.id, member.annotator_id, member.standing, member.cursor, member.answered,
-               batch.id, batch.state, batch.queue_end, batch.quota, batch.completion_code,
+               batch.id, batch.state, batch.queue_end, batch.quota,
+               CASE WHEN member.participant_id = '' THEN '' ELSE batch.completion_code END,
                study.id, study.panel_size, study.pass_mark, study.gold_rate
         FROM annotation_member member
         JOIN annotation_batch batch ON batch.id = member.batch_id

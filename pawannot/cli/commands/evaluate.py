@@ -16,7 +16,7 @@ from pawannot.cli.vlm_options import judge_options
 @click.option("--rubrics", type=EXISTING_FOLDER, help="Holds outcome/ and trustworthiness/.")
 @judge_options
 def command(**flags: Any) -> None:
-    """Judge and score one folder of rollouts, with no home and no set-up.
+    """Judge and score a folder of rollouts, with no set-up.
 
     Takes the flags of PAWBench's evaluate.py and writes its files.
     Exits 0 if the result is ok, 1 if it is blocked.

@@ -11,7 +11,7 @@ from pawannot.cli.options import benchmark_option, judge_option, study_option
 
 @click.group("export")
 def command() -> None:
-    """Write votes or verdicts to standard output, in the form that `import` reads."""
+    """Write votes or verdicts to standard output. `import` reads them again."""
 
 
 @command.command()

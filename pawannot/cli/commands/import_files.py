@@ -31,7 +31,7 @@ def command() -> None:
 @click.option("--rubrics", type=EXISTING_FOLDER, help="The folder that holds outcome/ and trustworthiness/.")
 @click.option("--name", metavar="NAME", help="Default: the folder's name.")
 def package(**options: Any) -> None:
-    """A PAWBench package: manifest.json, scenes.jsonl and source images."""
+    """A PAWBench package. It holds manifest.json, scenes.jsonl and source images."""
     open_home()
     from pawannot.catalog.import_benchmark import import_benchmark
 

@@ -18,7 +18,7 @@ output_option = click.option("--output", type=OUTPUT_FILE, required=True, help="
 
 @click.group("plan")
 def command() -> None:
-    """Plan an experiment: prompts for `pawannot generate`, or training sets."""
+    """Plan an experiment's prompts or training sets."""
 
 
 @command.command()
@@ -74,7 +74,7 @@ def pe(output: Path, **options: Any) -> None:
 def mixture(
     outcome: str, size: int, output: Path, shares: str, scenes: str, study: str | None, seed: int
 ) -> None:
-    """Equal-sized training sets for a LoRA trainer, from clips with decisive labels."""
+    """Equal-sized training sets for a LoRA trainer. Only decisive labels are used."""
     listed = comma_separated(shares.replace("%", ""))
     if not listed or not all(re.fullmatch("100|[0-9]{1,2}", share) for share in listed):
         raise Refusal("--shares takes whole percentages from 0 to 100, such as 0,20,50,80,100.")

@@ -17,7 +17,7 @@ from pawannot.cli.options import OUTPUT_FOLDER
 )
 @futures_options("futures")
 def command(output: Path, **options: Any) -> None:
-    """Ask a VLM K times a scene what will happen, and score its answers as a run with no videos.
+    """Ask a VLM what will happen, K times a scene. Its answers are scored as a run with no videos.
 
     Run it again to resume: only calls with no usable reply are made. Exits 1 if some got none.
     """

@@ -7,7 +7,7 @@ from pawannot.cli.options import tell
 
 @click.command("worker")
 def command() -> None:
-    """Run a Celery worker, which prepares clips, imports and judges."""
+    """Run a Celery worker. It prepares clips, imports and judges."""
     open_home()
     from django.conf import settings
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
@@ -11,6 +12,8 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from pawannot.address import LOOPBACK
+from pawannot.api.admin.shapes import link_to
 from pawannot.web.access import for_admins
 
 Context = dict[str, Any]
@@ -27,9 +30,8 @@ def page(
     def decorate(context_of: Callable[..., Context]) -> Callable[..., HttpResponse]:
         @wraps(context_of)
         def view(request: HttpRequest, **arguments: Any) -> HttpResponse:
-            return render(
-                request, f"console/{template}.html", {"tab": tab, **context_of(request, **arguments)}
-            )
+            shared = {"tab": tab, "links_are_local": urlsplit(link_to(request, "/")).hostname in LOOPBACK}
+            return render(request, f"console/{template}.html", shared | context_of(request, **arguments))
 
         return for_admins(require_safe(never_cache(view)))
 

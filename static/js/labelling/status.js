@@ -24,6 +24,7 @@ export function drawScreen() {
   const { connection, reply } = server;
   let screen = connection === "up" ? (reply?.state ?? "loading") : "cut-off";
   if (screen === "ready" || (screen === "done" && outbox.unsent().length)) screen = "loading";
+  if (screen === "done" && reply.reason === "no_batch") screen = "no-batch";
   if (queue.current()) screen = "ready";
   for (const section of document.querySelectorAll("[data-screen]")) {
     section.hidden = section.dataset.screen !== screen;

@@ -84,7 +84,8 @@ async function sync() {
 
 function pause() {
   if (failures) return Math.min(500 * 2 ** failures, LONGEST_RETRY_MS);
-  return queue.upcoming.length || server.reply.state === "done" ? RENEW_MS : WAITING_MS;
+  const isOver = server.reply.state === "done" && server.reply.reason !== "no_batch";
+  return queue.upcoming.length || isOver ? RENEW_MS : WAITING_MS;
 }
 
 async function sendOutbox() {
