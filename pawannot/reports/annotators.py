@@ -3,13 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 
-import pandas as pd
-
 from evaluation.answers import NO_OUTCOME
 from evaluation.coding import NO_OUTCOME_CODE
 from pawannot.accounts.models import User
 from pawannot.annotation.models import KnownClip, Member, Study, Task, Vote
 from pawannot.reports.counted_votes import answer_table, read_study, stacked
+from pawannot.reports.tables import read_columns
 
 
 @dataclass(frozen=True)
@@ -70,8 +69,8 @@ def gold_counts(study: Study) -> tuple[Counter[int], Counter[int]]:
 def median_seconds(study: Study, annotator_of: dict[int, int]) -> dict[int, float]:
     # By panel, the rows come in about the order that they are stored in; by member they do not.
     timed = Task.objects.filter(panel__study=study, milliseconds__isnull=False)
-    times = pd.DataFrame(list(timed.values_list("member", "milliseconds")), columns=["member", "ms"])
-    medians = times.groupby(times["member"].map(annotator_of))["ms"].median() / 1000
+    times = read_columns(timed, member=int, milliseconds=int)
+    medians = times.groupby(times["member"].map(annotator_of))["milliseconds"].median() / 1000
     return medians.to_dict()  # type: ignore[return-value]
 
 

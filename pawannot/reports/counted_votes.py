@@ -12,7 +12,6 @@ import threading
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 
@@ -22,11 +21,10 @@ from evaluation.consensus import Panels, decide_panels
 from evaluation.rule import Rule
 from pawannot.accounts.models import AuditEntry
 from pawannot.annotation.models import Member, Seat, Study, Task, Vote
-from pawannot.reports.tables import ROLLOUT_FIELDS, rollout_table, text_column
+from pawannot.reports.tables import ROLLOUT_FIELDS, read_columns, rollout_table, text_column
 
 MOST_STUDIES_KEPT = 4
 MOST_PANELS_REREAD = 5000
-ROWS_PER_FETCH = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +90,7 @@ def _held_panels(study: Study) -> set[int]:
 
 def answer_table(rows: QuerySet[Seat] | QuerySet[Vote]) -> pd.DataFrame:
     """The `panel_id`, `annotator_id` and `answer` of those that have an answer."""
-    columns = np.dtype([("panel_id", np.int64), ("annotator_id", np.int64), ("answer", object)])
-    found = rows.exclude(answer="").values_list(*columns.names or ()).iterator(ROWS_PER_FETCH)
-    table = pd.DataFrame(np.fromiter(found, columns))
+    table = read_columns(rows.exclude(answer=""), panel_id=int, annotator_id=int, answer=object)
     return table.assign(answer=text_column(table["answer"]))
 
 

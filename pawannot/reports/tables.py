@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from django.db.models import QuerySet
 
 from evaluation.cells import Runs
 from pawannot.catalog.models import Benchmark
@@ -12,6 +13,7 @@ from pawannot.judging.models import Judge, Verdict
 
 # What a row that points at a rollout is asked for, ahead of its own fields.
 ROLLOUT_FIELDS = ("rollout_id", "rollout__run_id", "rollout__scene_id", "rollout__repeat_index")
+ROWS_PER_FETCH = 10_000
 
 
 def declared_runs(benchmark: Benchmark) -> Runs:
@@ -38,6 +40,11 @@ def rollout_table(benchmark: Benchmark, rows: Iterable[tuple[Any, ...]], fields:
     for field, values in zip(fields, others, strict=True):
         columns[field] = np.array(values, np.int64) if field.endswith("id") else text_column(values)
     return pd.DataFrame(columns)
+
+
+def read_columns(rows: QuerySet[Any], **types: type) -> pd.DataFrame:
+    """Straight into arrays. A list of millions of tuples would keep the garbage collector busy."""
+    return pd.DataFrame(np.fromiter(rows.values_list(*types).iterator(ROWS_PER_FETCH), list(types.items())))
 
 
 def text_column(values: Iterable[str]) -> "pd.Categorical[str]":
