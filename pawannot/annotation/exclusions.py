@@ -17,7 +17,7 @@ def exclude(*, study: Study, annotator: User, reason: str = "", actor: User | No
     )
     if created:
         release_tasks(study.id, Task.objects.filter(member__batch__study=study, member__annotator=annotator))
-        free_seats(study.id, Seat.objects.filter(panel__study=study, annotator=annotator))
+        free_seats(study.id, Seat.objects.filter(study.in_panels(), annotator=annotator))
         audit.record(actor, f"Excluded {annotator.name} from {study.name}" + (reason and f": {reason}"))
 
 
@@ -27,6 +27,6 @@ def readmit(*, study: Study, annotator: User, actor: User | None) -> None:
     lock_study(study.id)
     undone, _ = Exclusion.objects.filter(study=study, annotator=annotator).delete()
     if undone:
-        votes = Vote.objects.filter(panel__study=study, annotator=annotator)
+        votes = Vote.objects.filter(study.in_panels(), annotator=annotator)
         seat_surplus_votes(study.id, sorted(set(votes.values_list("panel_id", flat=True))))
         audit.record(actor, f"Readmitted {annotator.name} to {study.name}")

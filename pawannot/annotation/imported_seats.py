@@ -36,7 +36,7 @@ def seat_votes(
     tasks = Task.objects.filter(member__batch__study=study)
     release_tasks(study.id, tasks.filter(lease_until__lt=timezone.now()))
     stored = latest_answers(study)
-    seated = set(Seat.objects.filter(panel__study=study, number=1).values_list("panel_id", flat=True))
+    seated = set(Seat.objects.filter(study.in_panels(), number=1).values_list("panel_id", flat=True))
     open_seats = find_open_seats(study)
     excluded = set(study.exclusions.values_list("annotator_id", flat=True))
     all_seats = [OpenSeat(number) for number in range(study.panel_size, 0, -1)]
@@ -88,7 +88,7 @@ def seat_votes(
 
 def latest_answers(study: Study) -> dict[tuple[int, int], str]:
     rows = (
-        Vote.objects.filter(panel__study=study)
+        Vote.objects.filter(study.in_panels())
         .order_by("id")
         .values_list("panel_id", "annotator_id", "answer")
     )
@@ -98,7 +98,7 @@ def latest_answers(study: Study) -> dict[tuple[int, int], str]:
 def find_open_seats(study: Study) -> defaultdict[int, list[OpenSeat]]:
     """By panel, with the lowest number last."""
     seats = defaultdict(list)
-    rows = Seat.objects.filter(panel__study=study, answer="").order_by("-number")
+    rows = Seat.objects.filter(study.in_panels(), answer="").order_by("-number")
     for row in rows.values_list("panel_id", "number", "id", "batch_id", "annotator_id"):
         seats[row[0]].append(OpenSeat(*row[1:]))
     return seats

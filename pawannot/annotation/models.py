@@ -29,6 +29,10 @@ class Study(models.Model):
     gold_rate = models.PositiveSmallIntegerField(default=10)
     created_at = models.DateTimeField(default=timezone.now)
 
+    def in_panels(self) -> Q:
+        """Selects its seats, votes or tasks. Through a join, SQLite would fetch them in random order."""
+        return Q(panel__in=self.panels.all())
+
 
 class Batch(models.Model):
     class State(models.TextChoices):

@@ -67,8 +67,7 @@ def gold_counts(study: Study) -> tuple[Counter[int], Counter[int]]:
 
 
 def median_seconds(study: Study, annotator_of: dict[int, int]) -> dict[int, float]:
-    # By panel, the rows come in about the order that they are stored in; by member they do not.
-    timed = Task.objects.filter(panel__study=study, milliseconds__isnull=False)
+    timed = Task.objects.filter(study.in_panels(), milliseconds__isnull=False)
     times = read_columns(timed, member=int, milliseconds=int)
     medians = times.groupby(times["member"].map(annotator_of))["milliseconds"].median() / 1000
     return medians.to_dict()  # type: ignore[return-value]
@@ -76,7 +75,7 @@ def median_seconds(study: Study, annotator_of: dict[int, int]) -> dict[int, floa
 
 def votes_and_agreement(study: Study, excluded: list[int]) -> tuple[dict[int, int], dict[int, float]]:
     """By annotator. The excluded are compared with the counted votes, and are no part of anyone's rest."""
-    on_record = answer_table(Vote.objects.filter(panel__study=study, annotator__in=excluded).order_by("id"))
+    on_record = answer_table(Vote.objects.filter(study.in_panels(), annotator__in=excluded).order_by("id"))
     latest = on_record.drop_duplicates(["panel_id", "annotator_id"], keep="last")
     votes = stacked(read_study(study).seats.assign(counts=1), latest.assign(counts=0))
     answers = votes["answer"].cat.codes.mask(votes["answer"].isin(NO_OUTCOME), NO_OUTCOME_CODE)

@@ -107,7 +107,7 @@ def _read_all(study: Study, stamp: tuple[object, ...]) -> Reading:
     held = _held_panels(study)
     videos = rollout_table(study.benchmark, study.panels.values_list(*ROLLOUT_FIELDS, "id"), ["id"])
     return Reading(
-        study, stamp, last_vote_id, held, videos, answer_table(Seat.objects.filter(panel__study=study))
+        study, stamp, last_vote_id, held, videos, answer_table(Seat.objects.filter(study.in_panels()))
     )
 
 
