@@ -15,7 +15,7 @@ from urllib.parse import urljoin
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.comparison import Comparison
-from benchmarks.synthetic import SHARED
+from benchmarks.real_clips import real_clips
 from benchmarks.tools.pawannot import Pawannot
 from benchmarks.tools.potato import Potato
 
@@ -68,7 +68,7 @@ def open_page(browser: Browser, url: str, cookies: dict[str, str]) -> Page:
 
 
 def measure(workspace: Path) -> list[Comparison]:
-    clips = sorted((SHARED / "data" / "clips").glob("*.mp4")) * ROUNDS
+    clips = real_clips((".mp4",)) * ROUNDS
     with (
         tempfile.TemporaryDirectory() as our_folder,
         tempfile.TemporaryDirectory() as their_folder,

@@ -11,8 +11,8 @@ from evaluation.video.sampling import sample_frames
 LABELS = ["left", "right"]
 
 
-def real_clips() -> list[Path]:
-    return sorted(path for path in (SHARED / "data" / "clips").iterdir() if path.suffix in VIDEO_SUFFIXES)
+def real_clips(suffixes: tuple[str, ...] = VIDEO_SUFFIXES) -> list[Path]:
+    return sorted(path for path in (SHARED / "data" / "clips").iterdir() if path.suffix in suffixes)
 
 
 def write_run(folder: Path, clips: list[Path], scenes: int) -> None:

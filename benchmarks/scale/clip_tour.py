@@ -18,7 +18,7 @@ JUDGE_RUN = "/api/v1/judges/<int:pk>/run/"
 
 class ClipTour(Tour):
     def take(self, scenes: int) -> None:
-        write_run(self.pawannot.folder, [clip for clip in real_clips() if clip.suffix == ".mp4"], scenes)
+        write_run(self.pawannot.folder, real_clips((".mp4",)), scenes)
         self.pawannot.run("import", "benchmark", ".", "--name", "clips")
         # It answers at once, so the time is all ours.
         with slow_endpoint(seconds=0) as url:
