@@ -8,7 +8,7 @@ from pawannot.accounts.models import Role, User
 from pawannot.annotation.batches import unbatched_panels
 from pawannot.annotation.models import Batch, Member, Study
 from pawannot.api.admin.batches import crowd_link, progress_of
-from pawannot.web.console.pages import Context, page, paged
+from pawannot.web.console.pages import Context, links_are_local, page, paged
 from pawannot.web.console.studies import study_by_id
 
 
@@ -39,5 +39,6 @@ def batch(request: HttpRequest, pk: int) -> Context:
         "batch": progress,
         "page": paged(request, progress.members),
         "crowd": crowd_link(request, found),
+        "links_are_local": links_are_local(request),
         "annotators": available_annotators(found.study).exclude(id__in=found.members.values("annotator")),
     }

@@ -30,8 +30,8 @@ def page(
     def decorate(context_of: Callable[..., Context]) -> Callable[..., HttpResponse]:
         @wraps(context_of)
         def view(request: HttpRequest, **arguments: Any) -> HttpResponse:
-            shared = {"tab": tab, "links_are_local": urlsplit(link_to(request, "/")).hostname in LOOPBACK}
-            return render(request, f"console/{template}.html", shared | context_of(request, **arguments))
+            context = {"tab": tab, **context_of(request, **arguments)}
+            return render(request, f"console/{template}.html", context)
 
         return for_admins(require_safe(never_cache(view)))
 
@@ -52,3 +52,8 @@ def chosen(request: HttpRequest, parameter: str, rows: QuerySet[Row]) -> Row | N
         return get_object_or_404(rows, pk=request.GET[parameter])
     except ValueError:
         raise Http404 from None
+
+
+def links_are_local(request: HttpRequest) -> bool:
+    """For parts/local_links.html."""
+    return urlsplit(link_to(request, "/")).hostname in LOOPBACK
