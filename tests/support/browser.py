@@ -1,8 +1,14 @@
 """Chromium, with every console error treated as a failure."""
 
+import threading
+import time
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.core.signals import request_finished, request_started
 from playwright.sync_api import sync_playwright
+
+from tests.support.installation import wait_until
 
 DESKTOP = {"width": 1280, "height": 720}
 PHONE = {"width": 390, "height": 844}
@@ -23,7 +29,28 @@ def console_errors():
 
 
 @pytest.fixture
-def new_page(browser, console_errors):
+def requests_drained():
+    """A closed tab's last request can still be running, and would deadlock with emptying the database."""
+    serving = set()
+
+    def started(**_):
+        serving.add(threading.current_thread())
+
+    def finished(**_):
+        serving.discard(threading.current_thread())
+
+    request_started.connect(started)
+    request_finished.connect(finished)
+    yield
+    # For a request that has been sent, and that no thread has picked up yet.
+    time.sleep(0.1)
+    wait_until(lambda: not any(t.is_alive() for t in serving - {threading.current_thread()}), seconds=30)
+    request_started.disconnect(started)
+    request_finished.disconnect(finished)
+
+
+@pytest.fixture
+def new_page(browser, console_errors, requests_drained):
     """Opens a page with cookies and storage of its own, as another person's browser would."""
     contexts = []
 
