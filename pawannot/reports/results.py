@@ -83,10 +83,8 @@ class Results:
     def methods(self) -> str:
         study, judge = self.choice.study, self.choice.judge
         sample = SAMPLES[study.sampling].format(size=study.sample_size, seed=study.seed) if study else ""
-        judged_by, screening = (
-            describe_judge(judge) if judge else "",
-            describe_screening(study) if study else "",
-        )
+        judged_by = describe_judge(judge) if judge else ""
+        screening = describe_screening(study) if study else ""
         return methods_paragraph(self.report, self.origin, judged_by, sample, screening)
 
     @cached_property

@@ -52,6 +52,11 @@ def test_the_methods_say_how_annotators_were_screened(kind, sentence):
     assert "We excluded 1 annotator, whose votes are not counted." in methods
 
 
+def test_the_methods_do_not_overstate_a_sample_that_the_scenes_could_not_fill():
+    make_study(rollouts=2, per_scene=20)
+    assert "4 videos (up to 20 a scene" in Results(choose()).methods
+
+
 def test_failing_twice_ends_the_work_and_feedback_cannot_be_copied():
     _, labeller = with_known_clips("practice", 1)
     task = labeller.task()

@@ -5,7 +5,7 @@ import pytest
 
 from evaluation import limits
 from evaluation.video import Undecodable
-from evaluation.video.probe import probe
+from evaluation.video.probe import first_frame, probe
 from evaluation.video.sampling import sample_frames
 from tests.support.videos import BROKEN, H264, TRAPS, Trap, ffmpeg
 
@@ -17,8 +17,9 @@ CONTAINERS = {
 
 
 def test_a_trimmed_clip_counts_the_frames_that_it_shows(tmp_path):
-    timeline = probe(TRAPS["trimmed"].write(tmp_path))
-    assert (len(timeline.stamps), timeline.fps) == (8, 12)
+    path = TRAPS["trimmed"].write(tmp_path)
+    timeline, first = probe(path), first_frame(path)
+    assert (first.width, first.height, len(timeline.stamps), timeline.fps) == (192, 128, 8, 12)
     assert timeline.seconds == pytest.approx(8 / 12)
 
 
